@@ -1,0 +1,54 @@
+//! The command line: one file a command, and the exit statuses that they share.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// The job could not be done: usage, config, or a path that does not exist.
+const CANNOT_RUN: u8 = 2;
+
+/// Syntax trees are walked and dropped recursively, so every thread that parses needs room.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Lint Ansible collections for facts and check mode, and say what a run really means.
+#[derive(Parser)]
+#[command(name = "factlint", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {}
+
+fn run(command: Command) -> anyhow::Result<ExitCode> {
+    match command {}
+}
+
+pub fn main() -> ExitCode {
+    let command = Cli::parse().command;
+    let outcome = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build()
+        .map_err(anyhow::Error::from)
+        .and_then(|workers| workers.install(|| run(command)));
+    outcome.unwrap_or_else(|error| {
+        notice(&format!("error: {error:#}"));
+        ExitCode::from(CANNOT_RUN)
+    })
+}
+
+/// Writes results. A reader that has gone, as with `| head`, leaves the exit status as it is.
+fn print(text: &str) -> io::Result<()> {
+    let mut out = anstream::stdout().lock();
+    match out.write_all(text.as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Writes a line to standard error, where a failure has nowhere to be reported.
+fn notice(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}

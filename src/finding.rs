@@ -1,0 +1,55 @@
+//! What a rule reports. Every output format is a function of these.
+
+use serde::{Deserialize, Serialize};
+
+use crate::behaviour::Step;
+use crate::source::{Place, Span};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Warning,
+    Error,
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: String,
+    /// Set by the policy; a check leaves it at `Warning`.
+    pub severity: Severity,
+    /// The fully qualified name, or `None` outside any module.
+    pub module: Option<String>,
+    pub place: Place,
+    pub message: String,
+    pub help: String,
+    /// Leads from `place` into helpers, and ends at the offending statement.
+    pub evidence: Vec<Step>,
+    /// What is at fault, free of line numbers and paths: shaping options, writing calls, variables.
+    /// A finding is new when it has a subject that its earlier self lacked.
+    pub subjects: Vec<String>,
+    /// A safe fix, in the file of `place`. Empty when there is none.
+    pub fix: Vec<Edit>,
+}
+
+/// Replaces a span of decoded text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Finding {
+    pub fn new(rule: &str, place: Place, message: String, help: String) -> Self {
+        Self {
+            rule: rule.to_owned(),
+            severity: Severity::Warning,
+            module: None,
+            place,
+            message,
+            help,
+            evidence: Vec::new(),
+            subjects: Vec::new(),
+            fix: Vec::new(),
+        }
+    }
+}

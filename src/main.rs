@@ -1,0 +1,11 @@
+//! factlint: facts and check mode in Ansible collections. `docs/architecture.md` maps the code.
+
+mod behaviour;
+mod cli;
+mod finding;
+mod source;
+mod syntax;
+
+fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,1 @@
+//! Parsers, each behind one module, with their limits. Nothing here knows Ansible.

@@ -1,0 +1,1 @@
+//! Tests through the real binary. They share one executable, so that they link once.
