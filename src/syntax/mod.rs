@@ -1,1 +1,3 @@
 //! Parsers, each behind one module, with their limits. Nothing here knows Ansible.
+
+pub mod yaml;

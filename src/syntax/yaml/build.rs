@@ -1,0 +1,241 @@
+//! Builds the tree from the parser's events.
+
+use std::sync::Arc;
+
+use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StructureStyle, Tag};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Error, Node, Style, Value};
+use crate::source::Span;
+
+/// How deep collections may nest, aliases followed.
+const MAX_DEPTH: usize = 255;
+
+/// How much aliases may add to a text, in bytes of scalars, with `NODE_WEIGHT` for each value.
+const MAX_ALIASED_BYTES: usize = 32 << 20;
+const NODE_WEIGHT: usize = 16;
+
+/// Every document of a text.
+pub fn parse_all(text: &str) -> Result<Vec<Node>, Error> {
+    let mut options = Options::default();
+    options.set_emit_comments(false);
+    options.block_scalar_eof_without_line_feed = true;
+    let mut builder = Builder::default();
+    for event in Parser::new_from_str_with_options(text, options) {
+        let (event, span) = event.map_err(|error| Error {
+            offset: offset(error.marker()),
+            cause: error.info(),
+        })?;
+        let span = Span {
+            start: offset(&span.start),
+            end: offset(&span.end),
+        };
+        builder.take(event, span).map_err(|cause| Error {
+            offset: span.start,
+            cause,
+        })?;
+    }
+    Ok(builder.finished)
+}
+
+fn offset(marker: &Marker) -> u32 {
+    u32::try_from(marker.byte_offset().unwrap_or(0)).unwrap_or(u32::MAX)
+}
+
+/// What a walk through a value costs.
+#[derive(Clone, Copy)]
+struct Extent {
+    bytes: usize,
+    depth: usize,
+}
+
+impl Extent {
+    fn of_scalar(length: usize) -> Self {
+        Self {
+            bytes: NODE_WEIGHT + length,
+            depth: 0,
+        }
+    }
+}
+
+/// A collection whose end is yet to come.
+struct Open {
+    node: Node,
+    anchor: usize,
+    /// Where its children start in `Builder::finished`.
+    first_child: usize,
+    extent: Extent,
+}
+
+#[derive(Default)]
+struct Builder {
+    /// The documents, then the children of each open collection.
+    finished: Vec<Node>,
+    open: Vec<Open>,
+    anchors: FxHashMap<usize, (Node, Extent)>,
+    aliased_bytes: usize,
+}
+
+impl Builder {
+    fn take(&mut self, event: Event, span: Span) -> Result<(), String> {
+        match event {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
+                let style = scalar_style(style);
+                let mut node = bare_node(span, style, tag.as_deref());
+                if style != Style::Plain || span.start < span.end {
+                    node.value = Value::Scalar(Arc::from(&*value));
+                }
+                self.finish(node, anchor_id, Extent::of_scalar(value.len()));
+            }
+            Event::SequenceStart {
+                style,
+                anchor_id,
+                tag,
+                ..
+            }
+            | Event::MappingStart {
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
+                let style = match style {
+                    StructureStyle::Flow => Style::Flow,
+                    _ => Style::Block,
+                };
+                self.open.push(Open {
+                    node: bare_node(span, style, tag.as_deref()),
+                    anchor: anchor_id,
+                    first_child: self.finished.len(),
+                    extent: Extent::of_scalar(0),
+                });
+            }
+            Event::SequenceEnd { .. } => {
+                self.close(span, |items| Ok(Value::Sequence(items.into())))?
+            }
+            Event::MappingEnd { .. } => self.close(span, mapping)?,
+            Event::Alias { anchor_id, .. } => self.alias(anchor_id, span)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn alias(&mut self, anchor: usize, span: Span) -> Result<(), String> {
+        let anchored = self.anchors.get(&anchor).cloned();
+        let (mut node, extent) = anchored.ok_or("an alias refers to a value that contains it")?;
+        self.aliased_bytes += extent.bytes;
+        if self.aliased_bytes > MAX_ALIASED_BYTES {
+            let limit = MAX_ALIASED_BYTES >> 20;
+            return Err(format!("aliases expand past the limit of {limit} MiB"));
+        }
+        if self.open.len() + extent.depth > MAX_DEPTH {
+            return Err(format!("aliases nest past the limit of {MAX_DEPTH} levels"));
+        }
+        node.alias = Some(span);
+        self.finish(node, 0, extent);
+        Ok(())
+    }
+
+    fn close(
+        &mut self,
+        end: Span,
+        value: fn(Vec<Node>) -> Result<Value, String>,
+    ) -> Result<(), String> {
+        let Some(Open {
+            mut node,
+            anchor,
+            first_child,
+            extent,
+        }) = self.open.pop()
+        else {
+            return Ok(());
+        };
+        let children = self.finished.split_off(first_child);
+        let end = match children.last() {
+            Some(last) if node.style == Style::Block => last.alias.unwrap_or(last.span).end,
+            _ => end.end,
+        };
+        node.span.end = end.max(node.span.start);
+        node.value = value(children)?;
+        self.finish(node, anchor, extent);
+        Ok(())
+    }
+
+    /// The parser numbers anchors from 1.
+    fn finish(&mut self, node: Node, anchor: usize, extent: Extent) {
+        if anchor != 0 {
+            self.anchors.insert(anchor, (node.clone(), extent));
+        }
+        if let Some(parent) = self.open.last_mut() {
+            parent.extent.bytes += extent.bytes;
+            parent.extent.depth = parent.extent.depth.max(extent.depth + 1);
+        }
+        self.finished.push(node);
+    }
+}
+
+fn bare_node(span: Span, style: Style, tag: Option<&Tag>) -> Node {
+    Node {
+        span,
+        style,
+        tag: tag.map(|tag| tag.original().into()),
+        ..Node::default()
+    }
+}
+
+fn scalar_style(style: ScalarStyle) -> Style {
+    match style {
+        ScalarStyle::SingleQuoted { .. } => Style::SingleQuoted,
+        ScalarStyle::DoubleQuoted { .. } => Style::DoubleQuoted,
+        ScalarStyle::Literal { .. } => Style::Literal,
+        ScalarStyle::Folded { .. } => Style::Folded,
+        _ => Style::Plain,
+    }
+}
+
+/// A mapping's own keys beat merged ones, and of a list of merged mappings the first wins.
+fn mapping(children: Vec<Node>) -> Result<Value, String> {
+    let mut merged = Vec::new();
+    let mut entries = Vec::with_capacity(children.len() / 2);
+    let mut children = children.into_iter();
+    while let (Some(key), Some(value)) = (children.next(), children.next()) {
+        if key.untyped() != Some("<<") {
+            entries.push((key, value));
+            continue;
+        }
+        let sources = value.one_or_many();
+        if value.is_null() || !sources.iter().all(Node::is_mapping) {
+            return Err("`<<` merges only a mapping or a list of mappings".to_owned());
+        }
+        merged.extend(sources.iter().rev().flat_map(Node::entries).cloned());
+    }
+    entries.splice(..0, merged);
+    drop_overridden(&mut entries);
+    Ok(Value::Mapping(entries.into()))
+}
+
+fn drop_overridden(entries: &mut Vec<(Node, Node)>) {
+    if entries.len() < 2 {
+        return;
+    }
+    let mut later = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());
+    let mut overridden = Vec::new();
+    for (index, (key, _)) in entries.iter().enumerate().rev() {
+        // `1` and `"1"` are two keys.
+        let typed = key.as_bool().is_some() || key.as_int().is_some();
+        if key.text().is_some_and(|text| !later.insert((text, typed))) {
+            overridden.push(index);
+        }
+    }
+    let mut indices = 0..;
+    entries.retain(|_| {
+        let index = indices.next();
+        overridden.pop_if(|next| Some(*next) == index).is_none()
+    });
+}
