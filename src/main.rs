@@ -2,6 +2,7 @@
 
 mod behaviour;
 mod cli;
+mod fact_names;
 mod finding;
 mod source;
 mod syntax;

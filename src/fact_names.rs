@@ -1,0 +1,106 @@
+//! What Ansible does with a fact's name, from `rules/facts.yml`.
+//!
+//! A *key* is a name as a module returns it, which is also the name of the injected variable.
+
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
+use crate::syntax::yaml::{self, Node};
+
+const PREFIX: &str = "ansible_";
+
+/// The name under `ansible_facts`.
+pub fn namespaced(key: &str) -> &str {
+    match key {
+        "ansible_local" => key,
+        _ => key.strip_prefix(PREFIX).unwrap_or(key),
+    }
+}
+
+/// Whether `setup` puts this name under `ansible_facts`, network interfaces aside.
+pub fn is_standard(name: &str) -> bool {
+    NAMES.standard.contains(name)
+}
+
+/// Whether `setup` injects this variable.
+pub fn is_injected_by_setup(variable: &str) -> bool {
+    variable
+        .strip_prefix(PREFIX)
+        .is_some_and(|name| is_standard(name) || is_interface(name))
+}
+
+fn is_interface(name: &str) -> bool {
+    match name.find(|letter: char| letter.is_ascii_digit()) {
+        Some(number) => NAMES.interfaces.contains(&name[..number]),
+        None => name == "lo",
+    }
+}
+
+/// Whether Ansible itself provides this variable.
+pub fn is_magic(variable: &str) -> bool {
+    NAMES.magic.contains(variable)
+}
+
+/// Whether Ansible refuses to inject this key. It stays under `ansible_facts`.
+pub fn is_restricted(key: &str) -> bool {
+    NAMES.restricted.contains(key) || NAMES.connection.contains(key) && !NAMES.spared.contains(key)
+}
+
+/// Whether Ansible removes this key from a module's result.
+pub fn is_dropped(key: &str) -> bool {
+    NAMES.dropped.contains(key)
+}
+
+struct Names {
+    standard: NameSet,
+    interfaces: NameSet,
+    magic: NameSet,
+    restricted: NameSet,
+    connection: NameSet,
+    spared: NameSet,
+    dropped: NameSet,
+}
+
+static NAMES: LazyLock<Names> = LazyLock::new(|| {
+    let data = yaml::parse(include_str!("../rules/facts.yml")).expect("rules/facts.yml is valid");
+    let set = |key| NameSet::new(data.get(key).map_or(&[], Node::items));
+    Names {
+        standard: set("standard"),
+        interfaces: set("interfaces"),
+        magic: set("magic"),
+        restricted: set("restricted"),
+        connection: set("connection"),
+        spared: set("spared"),
+        dropped: set("dropped"),
+    }
+});
+
+/// Names, and patterns with one `*`. Compiling globs would cost more than a short run's lookups.
+#[derive(Default)]
+struct NameSet {
+    exact: FxHashSet<String>,
+    around_star: Vec<(String, String)>,
+}
+
+impl NameSet {
+    fn new(names: &[Node]) -> Self {
+        let mut set = Self::default();
+        for name in names.iter().filter_map(Node::text) {
+            if let Some((start, end)) = name.split_once('*') {
+                set.around_star.push((start.to_owned(), end.to_owned()));
+            } else {
+                set.exact.insert(name.to_owned());
+            }
+        }
+        set
+    }
+
+    fn contains(&self, name: &str) -> bool {
+        self.exact.contains(name)
+            || self.around_star.iter().any(|(start, end)| {
+                name.strip_prefix(start)
+                    .is_some_and(|rest| rest.ends_with(end))
+            })
+    }
+}
