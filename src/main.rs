@@ -4,6 +4,7 @@ mod behaviour;
 mod cli;
 mod fact_names;
 mod finding;
+mod rewrite;
 mod source;
 mod syntax;
 

@@ -77,7 +77,9 @@ impl Source {
     pub fn position(&self, offset: u32) -> Position {
         let starts = self.line_starts.get_or_init(|| {
             let breaks = memchr::memchr_iter(b'\n', self.text.as_bytes());
-            std::iter::once(0).chain(breaks.map(|at| at as u32 + 1)).collect()
+            std::iter::once(0)
+                .chain(breaks.map(|at| at as u32 + 1))
+                .collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
         let before = starts[line - 1] as usize..self.text.floor_char_boundary(offset as usize);

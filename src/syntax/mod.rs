@@ -1,3 +1,4 @@
 //! Parsers, each behind one module, with their limits. Nothing here knows Ansible.
 
+pub mod jinja;
 pub mod yaml;

@@ -4,6 +4,7 @@
 //! content, and `parse` refuses a text whose aliases expand too far, so any walk is cheap.
 
 mod build;
+mod offsets;
 #[cfg(test)]
 mod tests;
 
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use crate::source::{Source, Span, Unreadable};
 
 pub use build::parse_all;
+pub use offsets::Offsets;
 
 /// A text of at most one document. An empty text is a null.
 pub fn parse(text: &str) -> Result<Node, Error> {
