@@ -2,9 +2,11 @@
 
 mod behaviour;
 mod cli;
+mod engine;
 mod fact_names;
 mod finding;
 mod rewrite;
+mod library;
 mod source;
 mod syntax;
 

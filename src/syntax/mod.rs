@@ -1,4 +1,6 @@
 //! Parsers, each behind one module, with their limits. Nothing here knows Ansible.
 
 pub mod jinja;
+pub mod ir;
+pub mod python;
 pub mod yaml;
