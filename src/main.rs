@@ -1,14 +1,23 @@
 //! factlint: facts and check mode in Ansible collections. `docs/architecture.md` maps the code.
 
+mod analysis;
 mod behaviour;
+mod checks;
 mod cli;
 mod engine;
 mod fact_names;
 mod finding;
-mod rewrite;
 mod library;
+mod lint;
+mod metadata;
+mod output;
+mod pattern;
+mod policy;
+mod rewrite;
 mod source;
 mod syntax;
+mod wording;
+mod workspace;
 
 fn main() -> std::process::ExitCode {
     cli::main()

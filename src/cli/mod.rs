@@ -1,5 +1,10 @@
 //! The command line: one file a command, and the exit statuses that they share.
 
+mod check;
+mod facts;
+mod progress;
+mod project;
+
 use std::io::{self, Write};
 use std::process::ExitCode;
 
@@ -20,10 +25,18 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    /// Apply the policy to modules, roles and playbooks
+    Check(check::Args),
+    /// List the modules that return facts, and of what kind
+    Facts(facts::Args),
+}
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
-    match command {}
+    match command {
+        Command::Check(args) => check::run(&args),
+        Command::Facts(args) => facts::run(&args),
+    }
 }
 
 pub fn main() -> ExitCode {
@@ -46,6 +59,11 @@ fn print(text: &str) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
+}
+
+/// Honours `NO_COLOR` and `CLICOLOR_FORCE`, and otherwise asks whether a terminal reads the results.
+fn wants_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
 }
 
 /// Writes a line to standard error, where a failure has nowhere to be reported.

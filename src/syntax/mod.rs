@@ -1,6 +1,6 @@
 //! Parsers, each behind one module, with their limits. Nothing here knows Ansible.
 
-pub mod jinja;
 pub mod ir;
+pub mod jinja;
 pub mod python;
 pub mod yaml;

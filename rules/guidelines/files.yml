@@ -1,0 +1,4 @@
+version: 1
+rules:
+  unreadable-file: {}
+  unused-ignore: {}

@@ -1,0 +1,205 @@
+//! Takes the selected modules through parsing and the engine, in parallel and in little memory.
+
+mod code;
+mod unit;
+
+use std::collections::BTreeSet;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use rustc_hash::FxHashSet;
+
+use code::SharedCode;
+pub use unit::Unit;
+
+use crate::library::Library;
+use crate::source::{Source, Span, Unreadable};
+use crate::workspace::{Group, Module, Workspace};
+
+#[derive(Clone, Copy)]
+pub struct Analyser<'a> {
+    pub workspace: &'a Workspace,
+    pub library: &'a Library,
+}
+
+/// What a pass over the selection gave.
+pub struct Survey<T> {
+    /// In the selection's order.
+    pub modules: Vec<(Module, Result<T, Unreadable>)>,
+    /// The files other than modules that cannot be parsed.
+    pub unreadable: Vec<Unreadable>,
+}
+
+/// Told of the work as it goes.
+pub trait Watcher: Sync {
+    /// The text of each selected file of code, which is dropped soon after.
+    fn parsed(&self, _source: &Source) {}
+
+    fn finished(&self, _jobs: usize, _of: usize) {}
+}
+
+impl Watcher for () {}
+
+enum Job<'a> {
+    Module(&'a Module),
+    Candidate(&'a Module),
+    SharedFile(&'a Path),
+}
+
+/// What one job gave.
+struct Done<T> {
+    module: Option<(Module, Result<T, Unreadable>)>,
+    unreadable: Vec<Unreadable>,
+}
+
+impl Analyser<'_> {
+    /// Visits each module while its files are parsed.
+    pub fn survey<T: Send>(
+        &self,
+        groups: &[Group],
+        watcher: &dyn Watcher,
+        visit: impl Fn(&Unit) -> T + Sync,
+    ) -> Survey<T> {
+        let jobs: Vec<_> = groups.iter().map(jobs).collect();
+        let total = jobs.iter().map(Vec::len).sum();
+        // Jobs are taken in order and each holds its home's shared code, which goes with the last.
+        let queue = groups.iter().zip(jobs).flat_map(|(group, jobs)| {
+            let shared = Arc::new(SharedCode::new(self.workspace, group.home.clone()));
+            jobs.into_iter()
+                .map(move |job| (group, shared.clone(), job))
+        });
+        let mut done: Vec<_> = queue
+            .enumerate()
+            .par_bridge()
+            .map(|(index, (group, shared, job))| {
+                let done = self.work(group, &shared, job, watcher, &visit);
+                watcher.finished(index + 1, total);
+                (index, done)
+            })
+            .collect();
+        done.sort_unstable_by_key(|(index, _)| *index);
+
+        let files = self.workspace.files.as_ref();
+        let mut unreadable = Vec::new();
+        for Group { home, .. } in groups {
+            unreadable.extend(home.unreadable.clone());
+            unreadable.extend(home.routing(files).as_ref().err().cloned());
+        }
+        let mut modules = Vec::new();
+        for (_, done) in done {
+            modules.extend(done.module);
+            unreadable.extend(done.unreadable);
+        }
+        let mut seen = BTreeSet::new();
+        unreadable.retain(|fault| seen.insert(fault.place.clone()));
+        Survey {
+            modules,
+            unreadable,
+        }
+    }
+
+    /// Visits one module, wherever it was found.
+    pub fn with_module<T>(
+        &self,
+        module: &Module,
+        visit: impl FnOnce(&Unit) -> T,
+    ) -> Result<T, Unreadable> {
+        let shared = SharedCode::new(self.workspace, module.home.clone());
+        guarded(&module.path, || {
+            Ok(visit(&Unit::open(module, &shared, self.library)?))
+        })
+    }
+
+    fn work<T>(
+        &self,
+        group: &Group,
+        shared: &SharedCode,
+        job: Job,
+        watcher: &dyn Watcher,
+        visit: &impl Fn(&Unit) -> T,
+    ) -> Done<T> {
+        let mut unreadable = Vec::new();
+        let (module, is_candidate) = match job {
+            Job::Module(module) => (module, false),
+            Job::Candidate(module) => (module, true),
+            Job::SharedFile(path) => {
+                match guarded(path, || shared.program(path)) {
+                    Ok(program) => watcher.parsed(&program.source),
+                    Err(fault) => unreadable.push(fault),
+                }
+                return Done {
+                    module: None,
+                    unreadable,
+                };
+            }
+        };
+        let outcome = guarded(&module.path, || {
+            let unit = match Unit::open(module, shared, self.library) {
+                Ok(unit) if is_candidate && !unit.uses(&group.shared) => return Ok(None),
+                Err(_) if is_candidate => return Ok(None),
+                opened => opened?,
+            };
+            watcher.parsed(&unit.program.source);
+            if let (Some(_), Some(action)) = (module.own_action(), unit.action_program()) {
+                watcher.parsed(&action.source);
+            }
+            // In a whole home every shared file has a job of its own.
+            if !group.is_whole {
+                unreadable = unit.unreadable_imports();
+            }
+            let answer = visit(&unit);
+            unreadable.extend(unit.docs.unreadable());
+            Ok(Some(answer))
+        });
+        Done {
+            module: outcome.transpose().map(|outcome| (module.clone(), outcome)),
+            unreadable,
+        }
+    }
+}
+
+fn jobs(group: &Group) -> Vec<Job<'_>> {
+    let with_modules: FxHashSet<_> = group
+        .modules
+        .iter()
+        .filter_map(Module::own_action)
+        .collect();
+    let shared = group.shared.iter().map(|path| path.as_path());
+    let modules = group.modules.iter().map(Job::Module);
+    shared
+        .filter(|path| !with_modules.contains(path))
+        .map(Job::SharedFile)
+        .chain(modules)
+        .chain(group.candidates.iter().map(Job::Candidate))
+        .collect()
+}
+
+/// A panic costs one file, and is reported as that file's.
+fn guarded<T>(path: &Path, work: impl FnOnce() -> Result<T, Unreadable>) -> Result<T, Unreadable> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        Err(Unreadable {
+            place: Source::new(path, String::new()).place(Span::default()),
+            cause: format!(
+                "a bug in factlint stopped its analysis ({})",
+                text.unwrap_or("no message")
+            ),
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_becomes_the_files_own_fault() {
+        let path = Path::new("/m.py");
+        let fault = guarded::<()>(path, || panic!("index {}", 3)).unwrap_err();
+        assert_eq!(&*fault.place.path, path);
+        assert!(fault.cause.contains("index 3"), "{}", fault.cause);
+    }
+}

@@ -1,0 +1,34 @@
+use super::Case;
+use super::case::when;
+use crate::behaviour::{Support, WrongChanged};
+use crate::finding::Finding;
+
+pub const RULE: &str = "check-mode-changed";
+
+pub fn check(case: &Case) -> Vec<Finding> {
+    if case.behaviour.check_mode.support != Support::Supported {
+        return Vec::new();
+    }
+    let faults = case.behaviour.wrong_changed.iter();
+    faults.map(|fault| finding(case, fault)).collect()
+}
+
+fn finding(case: &Case, fault: &WrongChanged) -> Finding {
+    let (claim, truth) = match fault.check_mode_reports {
+        true => ("reports a change", "would report none"),
+        false => ("reports no change", "would report one"),
+    };
+    let message = format!(
+        "`{}` {claim} in check mode{}, where the real run {truth}{}",
+        case.name(),
+        when(&fault.when),
+        case.in_helper(&fault.trail)
+    );
+    let help = "Work out `changed` from the target's state before looking at check mode, and skip \
+                only the change itself. If it cannot be foreseen, document `check_mode` as \
+                `partial`, with `details`.";
+    Finding {
+        subjects: vec![format!("{claim}{}", when(&fault.when))],
+        ..case.finding(RULE, fault.trail.clone(), message, help.to_owned())
+    }
+}

@@ -1,0 +1,54 @@
+//! Rules about one module. Each judges its behaviour and documentation, and words a finding.
+//!
+//! A rule that is only a condition needs no file here: it is data under `rules/guidelines`.
+
+mod case;
+mod check_mode_changed;
+mod check_mode_crash;
+mod check_mode_docs;
+mod check_mode_mutation;
+mod condition;
+mod facts_extra_results;
+mod facts_generic_key;
+mod facts_key_clash;
+mod facts_undocumented;
+mod guideline;
+mod info_as_state;
+mod info_without_suffix;
+mod read_only_changes;
+
+pub use case::{Case, Suffix};
+pub use condition::Condition;
+pub use guideline::Guideline;
+
+use crate::finding::Finding;
+
+/// Gives a finding for each fault that could be accepted or fixed by itself. Those that are left
+/// in the end are merged into one for the module.
+pub type Check = fn(&Case) -> Vec<Finding>;
+
+pub const UNREADABLE_FILE: &str = "unreadable-file";
+pub const UNUSED_IGNORE: &str = "unused-ignore";
+
+/// The module rule of that name, if it is written in Rust.
+pub fn coded(rule: &str) -> Option<Check> {
+    Some(match rule {
+        check_mode_changed::RULE => check_mode_changed::check,
+        check_mode_crash::RULE => check_mode_crash::check,
+        check_mode_docs::RULE => check_mode_docs::check,
+        check_mode_mutation::RULE => check_mode_mutation::check,
+        facts_extra_results::RULE => facts_extra_results::check,
+        facts_generic_key::RULE => facts_generic_key::check,
+        facts_key_clash::RULE => facts_key_clash::check,
+        facts_undocumented::RULE => facts_undocumented::check,
+        info_as_state::RULE => info_as_state::check,
+        info_without_suffix::RULE => info_without_suffix::check,
+        read_only_changes::RULE => read_only_changes::check,
+        _ => return None,
+    })
+}
+
+/// Whether a coded rule asks about modules that the engine's triage would stop at.
+pub fn needs_every_module(rule: &str) -> bool {
+    rule == info_without_suffix::RULE
+}

@@ -1,0 +1,181 @@
+//! `factlint check`: apply the policy.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+
+use super::progress::Progress;
+use super::project::{Project, ProjectArgs, resolved};
+use super::{notice, print};
+use crate::checks::UNUSED_IGNORE;
+use crate::finding::{Finding, Severity};
+use crate::lint::{self, Linter, Outcome};
+use crate::output::{Format, Listing};
+use crate::policy::baseline::Baseline;
+use crate::policy::{AcceptedBy, Levels};
+use crate::wording::counted;
+use crate::workspace::{Revision, repository_root, working_folder};
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    project: ProjectArgs,
+
+    #[arg(long, value_enum, default_value_t)]
+    /// How findings are written
+    format: Format,
+
+    /// Write that format to the file, and `concise` to standard output
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+
+    /// core, inclusion, recommended (the default), strict, or one of your own
+    #[arg(long)]
+    profile: Option<String>,
+
+    /// Run just these rules, whatever the profile says
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    select: Vec<String>,
+
+    /// Do not run these rules
+    #[arg(long, value_name = "RULES", value_delimiter = ',')]
+    ignore: Vec<String>,
+
+    /// The least severity that makes the exit status 1
+    #[arg(long, value_enum, default_value_t)]
+    fail_on: FailOn,
+
+    /// Report only what the merge base with this git revision did not have
+    #[arg(long, value_name = "REV")]
+    since: Option<String>,
+
+    /// Hide the findings that this file records
+    #[arg(long, value_name = "FILE")]
+    baseline: Option<PathBuf>,
+
+    /// Record today's findings in this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["since", "output"])]
+    write_baseline: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Default, clap::ValueEnum)]
+enum FailOn {
+    #[default]
+    Error,
+    Warning,
+    Never,
+}
+
+impl FailOn {
+    fn is_met_by(self, finding: &Finding) -> bool {
+        match self {
+            Self::Error => finding.severity == Severity::Error,
+            Self::Warning => true,
+            Self::Never => false,
+        }
+    }
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let mut project = args.project.open()?;
+    if let Some(profile) = &args.profile {
+        project.policy.choose_profile(profile)?;
+    }
+    let levels = project.policy.levels(&args.select, &args.ignore)?;
+    if let Some(path) = &args.write_baseline {
+        let recorded = write_baseline(&project, &levels, &resolved(path))?;
+        let recorded = counted(recorded, "finding");
+        notice(&format!("Recorded {recorded} in {}.", path.display()));
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let outcome = check(args, &project, &levels)?;
+    if outcome.modules.is_empty() && outcome.findings.is_empty() {
+        notice(&format!(
+            "Found no modules to check in {}.",
+            project.shown_paths()
+        ));
+    }
+    let findings = lint::reported(&outcome.findings, &levels);
+    let accepted = outcome.findings.iter().filter(|judged| {
+        let by = judged.accepted.as_ref().map(|accepted| accepted.by);
+        matches!(by, Some(AcceptedBy::Baseline | AcceptedBy::MergeBase))
+    });
+    let listing = Listing {
+        findings: &findings,
+        modules: outcome.modules.len(),
+        known: lint::merged(accepted, &levels).len(),
+        fails: findings.iter().any(|found| args.fail_on.is_met_by(found)),
+        rulebook: &project.policy.rulebook,
+        files: project.workspace.files.as_ref(),
+        repository: (project.paths.iter().find_map(|path| repository_root(path)))
+            .unwrap_or(working_folder()),
+    };
+    match &args.output {
+        Some(path) => {
+            let text = args.format.render(&listing, false)?;
+            write_output(path, &text)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            print(&Format::Concise.render(&listing, false)?)?;
+        }
+        None => print(&args.format.render(&listing, super::wants_colour())?)?,
+    }
+    if args.output.is_some() || args.format == Format::Concise {
+        notice(&listing.summary());
+    }
+    Ok(ExitCode::from(u8::from(listing.fails)))
+}
+
+fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>> {
+    let baseline = args.baseline.as_deref().map(resolved);
+    let baseline = baseline.or_else(|| project.policy.config.baseline.clone());
+    let baseline = baseline.as_deref().map(Baseline::read).transpose()?;
+    let base = (args.since.as_ref())
+        .map(|revision| Revision::merge_base(&project.paths, revision))
+        .transpose()?;
+    let linter = Linter {
+        analyser: project.analyser(),
+        policy: &project.policy,
+        rules: &lint::rules_behind(&project.policy, levels, &args.ignore)?,
+        baseline: baseline.as_ref(),
+        progress: &Progress::start(),
+    };
+    let mut outcome = linter.run(&project.paths, |_| ())?;
+    if let Some(base) = base {
+        linter.accept_since(Arc::new(base), &project.paths, &mut outcome.findings)?;
+    }
+    Ok(outcome)
+}
+
+/// Gives the number of findings. What the file says of other files and rules stays in it.
+pub(super) fn write_baseline(project: &Project, levels: &Levels, path: &Path) -> Result<usize> {
+    let mut kept = Baseline::read_for_update(path)?.entries;
+    let mut levels = levels.clone();
+    levels.remove(UNUSED_IGNORE);
+    let linter = Linter {
+        analyser: project.analyser(),
+        policy: &project.policy,
+        rules: &levels,
+        baseline: None,
+        progress: &Progress::start(),
+    };
+    let outcome = linter.run(&project.paths, |_| ())?;
+    let mut baseline = Baseline::of(outcome.findings.iter().filter(|j| j.accepted.is_none()));
+    kept.retain(|old| {
+        let is_replaced = outcome.checked.contains(&old.path) && levels.contains_key(&old.rule);
+        !is_replaced && old.path.exists()
+    });
+    baseline.entries.extend(kept);
+    baseline.write(path)?;
+    Ok(lint::reported(&outcome.findings, &levels).len())
+}
+
+/// CI systems collect reports from folders that a fresh checkout lacks.
+fn write_output(path: &Path, text: &str) -> std::io::Result<()> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    std::fs::write(path, text)
+}

@@ -1,0 +1,215 @@
+//! Accepts findings by comment, sanity ignore and baseline, and reports what accepts nothing.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Linter, Outcome};
+use crate::checks::{UNREADABLE_FILE, UNUSED_IGNORE};
+use crate::finding::{Edit, Finding};
+use crate::policy::comments::{self, Comment};
+use crate::policy::sanity::SanityIgnores;
+use crate::policy::{Acceptance, AcceptedBy, Judged};
+use crate::source::Place;
+use crate::wording::listed;
+use crate::workspace::{Layout, shown};
+
+/// The comments of each file, each with the rules for which it has accepted something.
+type Comments = BTreeMap<Arc<Path>, Vec<(Comment, BTreeSet<String>)>>;
+
+impl Linter<'_> {
+    pub(super) fn accept<T>(
+        &self,
+        outcome: &mut Outcome<T>,
+        paths: &[PathBuf],
+        commented: &[Arc<Path>],
+        others: &[PathBuf],
+    ) {
+        let mut own: BTreeSet<Arc<Path>> = commented.iter().cloned().collect();
+        if self.rules.contains_key(UNUSED_IGNORE) {
+            own.extend(
+                others
+                    .iter()
+                    .filter(|path| takes_comments(path))
+                    .map(|p| p.as_path().into()),
+            );
+        }
+        let mut comments = self.read_comments(&own, &outcome.findings);
+        for judged in &mut outcome.findings {
+            accept_by_comment(judged, &mut comments);
+        }
+        self.accept_by_sanity_ignore(&mut outcome.findings);
+
+        // Nothing is known of the findings in a file that cannot be read.
+        let faults = outcome.findings.iter().map(|judged| &judged.finding);
+        let faults = faults.filter(|finding| finding.rule == UNREADABLE_FILE);
+        let unreadable: FxHashSet<_> = faults.map(|fault| fault.place.path.clone()).collect();
+        comments.retain(|path, _| own.contains(path) && !unreadable.contains(path));
+        let mut unused: Vec<_> = (comments.values().flatten())
+            .filter_map(|(comment, used)| self.unused_comment(comment, used))
+            .collect();
+        if let Some(root) = &self.policy.root
+            && paths.iter().any(|path| root.starts_with(path))
+        {
+            unused.extend(self.unused_exceptions(&outcome.findings));
+        }
+        let modules = outcome.modules.iter();
+        let names: FxHashMap<_, _> = modules.map(|(m, _)| (&m.path, &m.name)).collect();
+        for mut finding in unused {
+            finding.module = names.get(&finding.place.path).map(|name| (*name).clone());
+            outcome.findings.push(self.policy.judge(finding, None));
+        }
+
+        let Some(baseline) = self.baseline else {
+            return;
+        };
+        let files = self.analyser.workspace.files.as_ref();
+        for index in baseline.accept(&mut outcome.findings, files, AcceptedBy::Baseline) {
+            let entry = &baseline.entries[index];
+            let is_deleted = paths.iter().any(|path| entry.path.starts_with(path))
+                && !files.is_file(&entry.path);
+            let is_clean =
+                outcome.checked.contains(&entry.path) && !unreadable.contains(&*entry.path);
+            if !self.rules.contains_key(&entry.rule) || !(is_deleted || is_clean) {
+                continue;
+            }
+            outcome.fixed.push(entry.clone());
+            let owner = entry.module.clone().unwrap_or_else(|| shown(&entry.path));
+            let message = format!(
+                "the baseline accepts `{}` in `{owner}`, which no longer needs it",
+                entry.rule
+            );
+            let help = "Record today's findings with `factlint check --write-baseline`, so that \
+                        the fault cannot come back unseen.";
+            let subject = format!("{} in {owner}", entry.rule);
+            let stale = baseline
+                .place(index)
+                .map(|at| stale(at, message, help, subject));
+            outcome
+                .findings
+                .extend(stale.map(|found| self.policy.judge(found, None)));
+        }
+    }
+
+    /// Those of the checked files, and of every other file that evidence leads through.
+    fn read_comments(&self, own: &BTreeSet<Arc<Path>>, findings: &[Judged]) -> Comments {
+        let mut paths = own.clone();
+        let places = findings.iter().flat_map(|judged| places(&judged.finding));
+        paths.extend(places.map(|place| place.path.clone()));
+        let files = self.analyser.workspace.files.as_ref();
+        let read = |path: Arc<Path>| {
+            let found = comments::find(&files.source(&path).ok()?).into_iter();
+            Some((
+                path,
+                found.map(|comment| (comment, BTreeSet::new())).collect(),
+            ))
+        };
+        paths.into_par_iter().filter_map(read).collect()
+    }
+
+    fn accept_by_sanity_ignore(&self, findings: &mut [Judged]) {
+        let workspace = self.analyser.workspace;
+        let mut lists = FxHashMap::default();
+        for judged in findings.iter_mut().filter(|j| j.accepted.is_none()) {
+            let rule = self.policy.rulebook.rules.get(&judged.finding.rule);
+            let Some(code) = rule.and_then(|rule| rule.sanity_code.as_ref()) else {
+                continue;
+            };
+            let path = &judged.finding.place.path;
+            let home = workspace.home_of(path);
+            if home.layout != Layout::Collection {
+                continue;
+            }
+            let list = lists
+                .entry(home.root.clone())
+                .or_insert_with(|| SanityIgnores::read(workspace.files.as_ref(), &home.root));
+            judged.accepted = list.reason(path, code).map(|reason| Acceptance {
+                by: AcceptedBy::SanityIgnore,
+                reason: reason.to_owned(),
+            });
+        }
+    }
+
+    fn unused_comment(&self, comment: &Comment, used: &BTreeSet<String>) -> Option<Finding> {
+        let book = &self.policy.rulebook;
+        let place = comment.place.clone();
+        if let Some(wrong) = comment.rules.iter().find(|r| !book.rules.contains_key(*r)) {
+            let message = format!("this comment accepts nothing: {}", book.unknown_rule(wrong));
+            let help = "Name the rule as the finding does.";
+            return Some(stale(place, message, help, wrong.clone()));
+        }
+        let is_idle = |rule: &&String| self.rules.contains_key(*rule) && !used.contains(*rule);
+        let idle: Vec<_> = comment.rules.iter().filter(is_idle).collect();
+        let message = format!("there is no {} here to accept", listed(&idle));
+        let help = "Remove it, or move it to the finding's line or the line above.";
+        let mut finding = stale(place, message, help, (*idle.first()?).clone());
+        // What follows Jinja's `#}` on the line is not the comment's.
+        if idle.len() == comment.rules.len() && !comment.is_jinja {
+            finding.fix.push(Edit {
+                span: comment.extent,
+                text: String::new(),
+            });
+        }
+        Some(finding)
+    }
+
+    fn unused_exceptions(&self, findings: &[Judged]) -> Vec<Finding> {
+        let book = &self.policy.rulebook;
+        let used: FxHashSet<_> = findings.iter().flat_map(|j| &j.exceptions).collect();
+        let exceptions = book.exceptions.iter().enumerate();
+        exceptions
+            .filter(|(index, _)| !used.contains(index))
+            .filter_map(|(_, exception)| {
+                let place = exception.place.clone()?;
+                let mut rules = book.names().filter(|rule| exception.rules.matches(rule));
+                let modules: Vec<_> = exception.module.iter().flat_map(|m| m.texts()).collect();
+                let message = match modules[..] {
+                    [] => "this exception accepts nothing".to_owned(),
+                    _ => format!("the exception for {} accepts nothing", listed(&modules)),
+                };
+                (rules.all(|rule| self.rules.contains_key(rule)))
+                    .then(|| stale(place, message, "Remove it.", modules.join(",")))
+            })
+            .collect()
+    }
+}
+
+fn stale(place: Place, message: String, help: &str, subject: String) -> Finding {
+    Finding {
+        subjects: vec![subject],
+        ..Finding::new(UNUSED_IGNORE, place, message, help.to_owned())
+    }
+}
+
+fn takes_comments(path: &Path) -> bool {
+    let extension = path.extension().and_then(OsStr::to_str);
+    matches!(extension, Some("yml" | "yaml" | "j2"))
+}
+
+fn places(finding: &Finding) -> impl Iterator<Item = &Place> {
+    let steps = finding.evidence.iter().map(|step| &step.place);
+    std::iter::once(&finding.place).chain(steps)
+}
+
+/// A comment counts at the finding or any step of its evidence, or in the header of its module.
+fn accept_by_comment(judged: &mut Judged, comments: &mut Comments) {
+    let finding = &judged.finding;
+    for place in places(finding) {
+        let is_module = finding.module.is_some() && place.path == finding.place.path;
+        for (comment, used) in comments.get_mut(&place.path).into_iter().flatten() {
+            if (comment.covers(place) || (is_module && comment.is_in_header))
+                && comment.rules.contains(&finding.rule)
+            {
+                used.insert(finding.rule.clone());
+                judged.accepted = Some(Acceptance {
+                    by: AcceptedBy::Comment,
+                    reason: comment.reason.clone(),
+                });
+            }
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The whole way from paths to judged findings: analysis, then rules, then policy.
+
+mod accept;
+mod merge;
+pub mod since;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::Result;
+use rustc_hash::FxHashSet;
+
+pub use merge::{merged, reported};
+
+use crate::analysis::{Analyser, Unit, Watcher};
+use crate::behaviour::Behaviour;
+use crate::checks::{self, Case, Suffix, UNREADABLE_FILE, UNUSED_IGNORE};
+use crate::engine::Depth;
+use crate::finding::Finding;
+use crate::policy::baseline::{Baseline, Entry};
+use crate::policy::{Judged, Levels, Policy, comments};
+use crate::source::{Source, Unreadable};
+use crate::workspace::Module;
+
+#[derive(Clone, Copy)]
+pub struct Linter<'a> {
+    pub analyser: Analyser<'a>,
+    pub policy: &'a Policy,
+    /// The rules to run. Their severities are applied later, by `reported`.
+    pub rules: &'a Levels,
+    pub baseline: Option<&'a Baseline>,
+    pub progress: &'a dyn Watcher,
+}
+
+pub struct Outcome<T> {
+    /// Each module, with what the caller kept of it unless it is unreadable.
+    pub modules: Vec<(Module, Option<T>)>,
+    /// Sorted by place. The accepted ones are among them.
+    pub findings: Vec<Judged>,
+    /// The baseline's entries whose finding is gone.
+    pub fixed: Vec<Entry>,
+    /// Every file that was looked at for findings.
+    pub checked: FxHashSet<PathBuf>,
+}
+
+struct Watch<'a> {
+    progress: &'a dyn Watcher,
+    /// The files of code that may have ignore comments.
+    commented: Mutex<Vec<Arc<Path>>>,
+}
+
+impl Watcher for Watch<'_> {
+    fn parsed(&self, source: &Source) {
+        if comments::may_have_any(&source.text) {
+            let commented = self.commented.lock();
+            let mut commented = commented.unwrap_or_else(PoisonError::into_inner);
+            commented.push(source.path.clone());
+        }
+    }
+
+    fn finished(&self, jobs: usize, of: usize) {
+        self.progress.finished(jobs, of);
+    }
+}
+
+impl Linter<'_> {
+    /// `keep` sees each module while its files are parsed, and takes what the caller needs later.
+    pub fn run<T: Send>(
+        &self,
+        paths: &[PathBuf],
+        keep: impl Fn(&Case) -> T + Sync,
+    ) -> Result<Outcome<T>> {
+        let mut selection = self.analyser.workspace.select(paths)?;
+        selection.retain(|path| !self.policy.excluded.contains(path));
+        let watch = Watch {
+            progress: self.progress,
+            commented: Mutex::default(),
+        };
+        let survey = self.analyser.survey(&selection.groups, &watch, |unit| {
+            self.check_module(unit, &keep)
+        });
+
+        let mut outcome = Outcome {
+            modules: Vec::new(),
+            findings: Vec::new(),
+            fixed: Vec::new(),
+            checked: selection.others.iter().cloned().collect(),
+        };
+        // Findings that are made without a module's behaviour.
+        let mut plain: Vec<Finding> = survey.unreadable.into_iter().map(unreadable).collect();
+        for (module, checked) in survey.modules {
+            let kept = match checked {
+                Ok((findings, kept)) => {
+                    outcome.findings.extend(findings);
+                    Some(kept)
+                }
+                Err(fault) => {
+                    let name = (fault.place.path == module.path).then(|| module.name.clone());
+                    plain.push(Finding {
+                        module: name,
+                        ..unreadable(fault)
+                    });
+                    None
+                }
+            };
+            outcome.checked.insert(module.path.to_path_buf());
+            outcome.modules.push((module, kept));
+        }
+        for group in &selection.groups {
+            outcome.checked.extend(group.shared.iter().cloned());
+        }
+        let judged = plain
+            .into_iter()
+            .map(|found| self.policy.judge(found, None));
+        outcome.findings.extend(judged);
+        self.tidy(&mut outcome.findings);
+
+        let commented = watch.commented.into_inner();
+        let commented = commented.unwrap_or_else(PoisonError::into_inner);
+        self.accept(&mut outcome, paths, &commented, &selection.others);
+        self.tidy(&mut outcome.findings);
+        Ok(outcome)
+    }
+
+    /// The findings of the module rules, with the exceptions applied.
+    pub fn check_module<T>(&self, unit: &Unit, keep: impl Fn(&Case) -> T) -> (Vec<Judged>, T) {
+        let behaviour = match self.depth(unit.module) {
+            Some(depth) => unit.analyse(depth),
+            None => Behaviour::default(),
+        };
+        let case = Case {
+            module: unit.module,
+            source: &unit.program.source,
+            docs: &unit.docs,
+            behaviour: &behaviour,
+        };
+        let mut findings = Vec::new();
+        for (name, rule) in self.active() {
+            match (&rule.guideline, checks::coded(name)) {
+                (Some(guideline), _) => findings.extend(guideline.check(name, &case)),
+                (None, Some(check)) => findings.extend(check(&case)),
+                (None, None) => {}
+            }
+        }
+        let judge = |finding| self.policy.judge(finding, Some(&case));
+        (findings.into_iter().map(judge).collect(), keep(&case))
+    }
+
+    fn active(&self) -> impl Iterator<Item = (&String, &crate::policy::Rule)> {
+        let rules = self.policy.rulebook.rules.iter();
+        rules.filter(|(name, _)| self.rules.contains_key(*name))
+    }
+
+    /// How much of the engine's work the rules need, if any.
+    fn depth(&self, module: &Module) -> Option<Depth> {
+        let needs_all = self
+            .active()
+            .filter_map(|(name, rule)| match &rule.guideline {
+                Some(guideline) => Some(guideline.when.needs_every_module()),
+                None => checks::coded(name).map(|_| checks::needs_every_module(name)),
+            });
+        let is_full = needs_all.max()? || Suffix::of(module) != Suffix::None;
+        Some(if is_full { Depth::Full } else { Depth::Triage })
+    }
+
+    /// Sorts, and drops what is not asked for.
+    fn tidy(&self, findings: &mut Vec<Judged>) {
+        findings.retain(|Judged { finding, .. }| {
+            self.rules.contains_key(&finding.rule)
+                && !self.policy.excluded.contains(&finding.place.path)
+        });
+        findings.sort_by(|a, b| merge::order(&a.finding, &b.finding));
+        // A shared action plugin that cannot be parsed stops each of its modules.
+        findings.dedup_by(|a, b| {
+            let (a, b) = (&a.finding, &b.finding);
+            a.rule == UNREADABLE_FILE && a.rule == b.rule && a.place == b.place
+        });
+    }
+}
+
+/// The rules to run so that `levels` can be reported: whether an acceptance is still needed shows
+/// only when its rule runs.
+pub fn rules_behind(policy: &Policy, levels: &Levels, ignore: &[String]) -> Result<Levels> {
+    let mut rules = levels.clone();
+    if levels.contains_key(UNUSED_IGNORE) {
+        rules.extend(policy.levels(&[], ignore)?);
+    }
+    Ok(rules)
+}
+
+pub fn unreadable(fault: Unreadable) -> Finding {
+    let help =
+        "Nothing in this file was checked. Repair it, or exclude it if Ansible never loads it.";
+    let message = format!("cannot read this file: {}", fault.cause);
+    Finding::new(UNREADABLE_FILE, fault.place, message, help.to_owned())
+}

@@ -1,0 +1,30 @@
+//! `.factlint.yml`. `docs/factlint.schema.json` describes the same keys to editors.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Exception, Level};
+use crate::metadata::Version;
+
+pub const CONFIG_FILE: &str = ".factlint.yml";
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub version: Option<u32>,
+    pub profile: Option<String>,
+    pub rules: BTreeMap<String, Level>,
+    pub exclude: Vec<String>,
+    pub baseline: Option<PathBuf>,
+    pub grandfather: Option<Version>,
+    pub exceptions: Vec<Exception>,
+    pub extend: Vec<String>,
+}
+
+/// The config in or above a file or folder.
+pub fn nearest(path: &Path) -> Option<PathBuf> {
+    let mut candidates = path.ancestors().map(|folder| folder.join(CONFIG_FILE));
+    candidates.find(|file| file.symlink_metadata().is_ok())
+}

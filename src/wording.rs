@@ -1,0 +1,59 @@
+//! Small pieces of English that messages share.
+
+/// The most names that a message spells out.
+const MAX_LISTED: usize = 5;
+
+/// "`a`, `b` and `c`".
+pub fn listed<T: AsRef<str>>(names: &[T]) -> String {
+    let shown = names.iter().take(MAX_LISTED);
+    let mut parts: Vec<_> = shown.map(|name| format!("`{}`", name.as_ref())).collect();
+    if names.len() > MAX_LISTED {
+        parts.push(format!("{} more", names.len() - MAX_LISTED));
+    }
+    match parts.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+        _ => parts.concat(),
+    }
+}
+
+/// "1 module", "2 modules".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// "; did you mean `x`?", or nothing if none is close.
+pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let scored = known.into_iter().map(|name| {
+        (
+            strsim::sorensen_dice(wrong, name).max(likeness(wrong, name)),
+            name,
+        )
+    });
+    match scored.max_by(|a, b| a.0.total_cmp(&b.0)) {
+        Some((score, name)) if score >= 0.45 => format!("; did you mean `{name}`?"),
+        _ => String::new(),
+    }
+}
+
+fn likeness(a: &str, b: &str) -> f64 {
+    strsim::normalized_damerau_levenshtein(a, b)
+}
+
+/// Makes other people's text safe for one line of a terminal or log: control characters, and
+/// those that reorder text, are written as escapes.
+pub fn one_line(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_disruptive(character) {
+            safe.extend(character.escape_default());
+        } else {
+            safe.push(character);
+        }
+    }
+    safe
+}
+
+pub fn is_disruptive(character: char) -> bool {
+    character.is_control()
+        || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+}
