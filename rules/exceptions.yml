@@ -21,7 +21,6 @@ exceptions:
       - cisco.nxos.nxos_facts
       - community.network.ironware_facts
       - extreme.exos.exos_facts
-      - extreme.ironware.ironware_facts
       - extreme.slxos.slxos_facts
       - extreme.voss.voss_facts
       - frr.frr.frr_facts

@@ -48,6 +48,12 @@ pub struct Edit {
 }
 
 impl Finding {
+    /// The offending statement, if it lies outside the module's own file.
+    pub fn shared_fault(&self) -> Option<&Place> {
+        let last = &self.evidence.last()?.place;
+        (self.module.is_some() && last.path != self.place.path).then_some(last)
+    }
+
     pub fn new(rule: &str, place: Place, message: String, help: String) -> Self {
         Self {
             rule: rule.to_owned(),

@@ -10,7 +10,7 @@ use super::progress::Progress;
 use super::project::{Project, ProjectArgs, resolved};
 use super::{notice, print};
 use crate::checks::UNUSED_IGNORE;
-use crate::finding::{Finding, Severity};
+use crate::finding::Severity;
 use crate::lint::{self, Linter, Outcome};
 use crate::output::{Format, Listing};
 use crate::policy::baseline::Baseline;
@@ -69,11 +69,11 @@ enum FailOn {
 }
 
 impl FailOn {
-    fn is_met_by(self, finding: &Finding) -> bool {
+    fn severity(self) -> Option<Severity> {
         match self {
-            Self::Error => finding.severity == Severity::Error,
-            Self::Warning => true,
-            Self::Never => false,
+            Self::Error => Some(Severity::Error),
+            Self::Warning => Some(Severity::Warning),
+            Self::Never => None,
         }
     }
 }
@@ -107,7 +107,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         findings: &findings,
         modules: outcome.modules.len(),
         known: lint::merged(accepted, &levels).len(),
-        fails: findings.iter().any(|found| args.fail_on.is_met_by(found)),
+        fail_on: args.fail_on.severity(),
         rulebook: &project.policy.rulebook,
         files: project.workspace.files.as_ref(),
         repository: (project.paths.iter().find_map(|path| repository_root(path)))
@@ -125,7 +125,8 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     if args.output.is_some() || args.format == Format::Concise {
         notice(&listing.summary());
     }
-    Ok(ExitCode::from(u8::from(listing.fails)))
+    let fails = findings.iter().any(|finding| listing.fails_on(finding));
+    Ok(ExitCode::from(u8::from(fails)))
 }
 
 fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>> {

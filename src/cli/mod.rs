@@ -1,9 +1,12 @@
 //! The command line: one file a command, and the exit statuses that they share.
 
 mod check;
+mod completions;
 mod facts;
+mod init;
 mod progress;
 mod project;
+mod rules;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,12 +33,21 @@ enum Command {
     Check(check::Args),
     /// List the modules that return facts, and of what kind
     Facts(facts::Args),
+    /// List the rules, or explain one
+    Rules(rules::Args),
+    /// Write a config and a baseline, so that only new findings are reported
+    Init(init::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
 }
 
 fn run(command: Command) -> anyhow::Result<ExitCode> {
     match command {
         Command::Check(args) => check::run(&args),
         Command::Facts(args) => facts::run(&args),
+        Command::Rules(args) => rules::run(&args),
+        Command::Init(args) => init::run(&args),
+        Command::Completions(args) => completions::run(&args),
     }
 }
 

@@ -69,11 +69,6 @@ impl Document {
         }
     }
 
-    /// Where the document begins.
-    pub fn place(&self) -> Place {
-        self.locate(Span::default())
-    }
-
     /// The whole tree, at the cost of parsing it. `None` if it is not valid YAML.
     pub fn whole(&self) -> Option<&Node> {
         let parse = || yaml::parse(self.unparsed_text()?).ok();

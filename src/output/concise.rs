@@ -1,9 +1,8 @@
 //! One line a finding, as compilers write them.
 
-use super::Listing;
+use super::{Listing, location};
 use crate::finding::Finding;
 use crate::wording::one_line;
-use crate::workspace::shown;
 
 pub fn render(listing: &Listing) -> String {
     let lines = listing.findings.iter().map(|found| line(found) + "\n");
@@ -11,13 +10,6 @@ pub fn render(listing: &Listing) -> String {
 }
 
 pub fn line(finding: &Finding) -> String {
-    let at = finding.place.start;
-    one_line(&format!(
-        "{}:{}:{}: {}: {}",
-        shown(&finding.place.path),
-        at.line,
-        at.column,
-        finding.rule,
-        finding.message
-    ))
+    let (at, message) = (location(&finding.place), one_line(&finding.message));
+    format!("{at}: {}: {message}", finding.rule)
 }

@@ -1,19 +1,30 @@
 //! One file a format. Each is a function of the same findings, and never knows how they were reached.
 
+mod ansibullbot;
 mod concise;
+mod excerpt;
 pub mod facts;
+mod full;
+mod github;
+mod gitlab;
 mod json;
+mod junit;
+pub mod rules;
+mod sarif;
 mod table;
 
 use std::path::Path;
 
 use anyhow::Result;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use crate::finding::{Finding, Severity};
 use crate::policy::Rulebook;
-use crate::wording::counted;
-use crate::workspace::Files;
+use crate::policy::baseline::digest;
+use crate::source::Place;
+use crate::wording::{counted, one_line};
+use crate::workspace::{Files, relative, shown};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -22,7 +33,18 @@ pub enum Format {
     Full,
     /// path:line:column: rule: message
     Concise,
+    /// For scripts
     Json,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// Annotations in GitHub Actions
+    Github,
+    /// GitLab's Code Quality report
+    Gitlab,
+    /// JUnit XML
+    Junit,
+    /// For the pull-request bot of Ansible's collections
+    Ansibullbot,
 }
 
 pub struct Listing<'a> {
@@ -31,8 +53,8 @@ pub struct Listing<'a> {
     pub modules: usize,
     /// How many findings a baseline or `--since` hides.
     pub known: usize,
-    /// Whether the exit status will be 1.
-    pub fails: bool,
+    /// The least severity that fails the run.
+    pub fail_on: Option<Severity>,
     pub rulebook: &'a Rulebook,
     pub files: &'a dyn Files,
     /// Where the paths of code hosts count from.
@@ -40,15 +62,43 @@ pub struct Listing<'a> {
 }
 
 impl Format {
-    pub fn render(self, listing: &Listing, _colour: bool) -> Result<String> {
+    pub fn render(self, listing: &Listing, colour: bool) -> Result<String> {
         Ok(match self {
-            Self::Full | Self::Concise => concise::render(listing),
+            Self::Full => full::render(listing, colour),
+            Self::Concise => concise::render(listing),
+            Self::Sarif => sarif::render(listing)?,
+            Self::Github => github::render(listing),
+            Self::Gitlab => gitlab::render(listing)?,
+            Self::Junit => junit::render(listing),
+            Self::Ansibullbot => ansibullbot::render(listing)?,
             Self::Json => json::render(listing)?,
         })
     }
 }
 
 impl Listing<'_> {
+    pub fn fails_on(&self, finding: &Finding) -> bool {
+        self.fail_on.is_some_and(|least| finding.severity >= least)
+    }
+
+    /// The path that a code host knows: from the repository's root, with links resolved.
+    fn in_repository(&self, place: &Place) -> String {
+        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        relative(&real(self.repository), &real(&place.path))
+    }
+
+    /// For each finding, a name that is unique and that moved lines do not change.
+    fn fingerprints(&self) -> impl Iterator<Item = String> {
+        let mut seen: FxHashMap<String, u32> = FxHashMap::default();
+        self.findings.iter().map(move |finding| {
+            let path = self.in_repository(&finding.place);
+            let identity = digest([&finding.rule, &path].into_iter().chain(&finding.subjects));
+            let repeats = seen.entry(identity.clone()).or_default();
+            *repeats += 1;
+            digest([identity, repeats.to_string()])
+        })
+    }
+
     fn count(&self, severity: Severity) -> usize {
         let findings = self.findings.iter();
         findings.filter(|found| found.severity == severity).count()
@@ -75,6 +125,23 @@ impl Listing<'_> {
             counted(self.modules, "module")
         )
     }
+}
+
+/// `path:line:column`.
+fn location(place: &Place) -> String {
+    let (path, at) = (one_line(&shown(&place.path)), place.start);
+    format!("{path}:{}:{}", at.line, at.column)
+}
+
+/// Breaks lines at spaces only, so that names and addresses stay whole.
+fn wrapped(text: &str, indent: &str) -> String {
+    let options = textwrap::Options::new(100)
+        .initial_indent(indent)
+        .subsequent_indent(indent)
+        .break_words(false)
+        .word_separator(textwrap::WordSeparator::AsciiSpace)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation);
+    textwrap::fill(text, options)
 }
 
 fn pretty(value: &impl Serialize) -> Result<String> {

@@ -22,7 +22,7 @@ pub use imports::Import;
 pub use module::{Action, Module};
 pub use paths::{absolute, relative, shown, working_folder};
 pub use revision::Revision;
-pub use select::{Group, Selection};
+pub use select::Group;
 
 use home::{COLLECTIONS, undotted};
 use routing::Routing;

@@ -1,0 +1,188 @@
+//! Findings that teach: the source, the numbered steps of the evidence, and what to do.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::Path;
+
+use anstyle::{AnsiColor, Style};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::excerpt::Excerpt;
+use super::{Listing, location, table};
+use crate::finding::{Finding, Severity};
+use crate::source::Place;
+use crate::wording::{counted, one_line};
+
+/// From this many findings on, the counts by rule help more than they clutter.
+const MANY_FINDINGS: usize = 10;
+
+pub fn render(listing: &Listing, colour: bool) -> String {
+    let faults = faults(listing.findings);
+    let by_file = faults.par_chunk_by(|a, b| a[0].place.path == b[0].place.path);
+    let mut text: String = by_file
+        .map(|faults| {
+            let mut page = Page {
+                listing,
+                colour,
+                excerpts: FxHashMap::default(),
+                text: String::new(),
+            };
+            faults.iter().for_each(|fault| page.fault(fault));
+            page.text
+        })
+        .collect();
+
+    if listing.findings.len() >= MANY_FINDINGS {
+        text += &counts_by_rule(listing.findings);
+    }
+    text += &listing.summary();
+    if let Some(first) = listing.findings.first() {
+        let _ = write!(
+            text,
+            "\n`factlint rules {0}` explains a rule, and `# factlint: ignore[{0}] REASON` accepts a finding.",
+            first.rule
+        );
+    }
+    text + "\n"
+}
+
+/// Findings whose evidence ends at the same statement of a shared helper are one fault.
+fn faults(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    let mut faults: Vec<Vec<&Finding>> = Vec::new();
+    let mut positions = FxHashMap::default();
+    for finding in findings {
+        let position = match finding.shared_fault() {
+            Some(place) => *positions
+                .entry((
+                    &finding.rule,
+                    finding.severity.name(),
+                    place,
+                    &finding.subjects,
+                ))
+                .or_insert(faults.len()),
+            None => faults.len(),
+        };
+        match faults.get_mut(position) {
+            Some(fault) => fault.push(finding),
+            None => faults.push(vec![finding]),
+        }
+    }
+    faults
+}
+
+fn counts_by_rule(findings: &[Finding]) -> String {
+    let mut counts: BTreeMap<&str, [usize; 2]> = BTreeMap::new();
+    for finding in findings {
+        let is_warning = finding.severity == Severity::Warning;
+        counts.entry(&finding.rule).or_default()[usize::from(is_warning)] += 1;
+    }
+    let rows = counts.into_iter().map(|(rule, [errors, warnings])| {
+        vec![rule.to_owned(), errors.to_string(), warnings.to_string()]
+    });
+    table::aligned(&["RULE", "ERRORS", "WARNINGS"], rows).concat() + "\n"
+}
+
+/// The findings of one file, and the files that their evidence leads through.
+struct Page<'a> {
+    listing: &'a Listing<'a>,
+    colour: bool,
+    excerpts: FxHashMap<&'a Path, Option<Excerpt>>,
+    text: String,
+}
+
+impl<'a> Page<'a> {
+    fn fault(&mut self, findings: &[&'a Finding]) {
+        let Some((finding, others)) = findings.split_first() else {
+            return;
+        };
+        let hue = match finding.severity {
+            Severity::Error => AnsiColor::Red,
+            Severity::Warning => AnsiColor::Yellow,
+        };
+        let title = format!("{}[{}]", finding.severity.name(), finding.rule);
+        let title = self.styled(hue.on_default().bold(), &title);
+        let message = self.styled(Style::new().bold(), &one_line(&finding.message));
+        let _ = writeln!(
+            self.text,
+            "{title}: {message}\n  --> {}",
+            location(&finding.place)
+        );
+
+        let labels = labels(finding);
+        let mut files: Vec<&Path> = Vec::new();
+        for (place, _) in &labels {
+            if !files.contains(&&*place.path) {
+                files.push(&place.path);
+            }
+        }
+        for path in files {
+            let own = labels.iter().filter(|(place, _)| *place.path == *path);
+            self.draw(path, &own.cloned().collect::<Vec<_>>());
+        }
+
+        if !others.is_empty() {
+            let more = counted(others.len(), "more module");
+            self.remark(
+                "note",
+                &format!("This is one fault in shared code. It affects {more}:"),
+            );
+            for other in others {
+                let name = one_line(other.module.as_deref().unwrap_or_default());
+                let _ = writeln!(self.text, "        {name} ({})", location(&other.place));
+            }
+        }
+        if !finding.help.is_empty() {
+            self.remark("help", &finding.help);
+        }
+        self.text.push('\n');
+    }
+
+    fn draw(&mut self, path: &'a Path, labels: &[(&Place, String)]) {
+        let read = || {
+            self.listing
+                .files
+                .source(path)
+                .ok()
+                .as_ref()
+                .map(Excerpt::of)
+        };
+        let excerpt = self.excerpts.entry(path).or_insert_with(read);
+        let drawn = excerpt
+            .as_ref()
+            .and_then(|text| text.draw(labels, self.colour));
+        self.text += &drawn.unwrap_or_default();
+    }
+
+    fn remark(&mut self, kind: &str, text: &str) {
+        let label = self.styled(AnsiColor::Cyan.on_default(), &format!("{kind}:"));
+        let text: Vec<_> = text.lines().map(one_line).collect();
+        let wrapped = super::wrapped(&text.join("\n"), "        ");
+        let _ = writeln!(self.text, "  {label} {}", wrapped.trim_start());
+    }
+
+    fn styled(&self, style: Style, text: &str) -> String {
+        match self.colour {
+            true => format!("{style}{text}{style:#}"),
+            false => text.to_owned(),
+        }
+    }
+}
+
+/// The finding's own place comes first. Steps are numbered, since they are drawn in line order.
+fn labels(finding: &Finding) -> Vec<(&Place, String)> {
+    let mut labels = vec![(&finding.place, String::new())];
+    for (number, step) in (1..).zip(&finding.evidence) {
+        let note = match finding.evidence.len() {
+            1 => step.note.clone(),
+            _ => format!("{number}. {}", step.note),
+        };
+        match labels.iter_mut().find(|(place, _)| **place == step.place) {
+            Some((_, earlier)) if earlier.is_empty() => *earlier = note,
+            Some((_, earlier)) if earlier.ends_with(&step.note) => {}
+            Some((_, earlier)) => *earlier += &format!("; {note}"),
+            None => labels.push((&step.place, note)),
+        }
+    }
+    labels
+}

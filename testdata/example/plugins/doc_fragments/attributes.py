@@ -1,0 +1,16 @@
+class ModuleDocFragment:
+    DOCUMENTATION = r"""
+options: {}
+attributes:
+  check_mode:
+    description: Can run in check mode and predict its changes.
+    support: full
+"""
+
+    FACTS = r"""
+options: {}
+attributes:
+  facts:
+    description: Returns an C(ansible_facts) dictionary that updates the host's facts.
+    support: full
+"""
