@@ -14,6 +14,7 @@ mod output;
 mod pattern;
 mod policy;
 mod rewrite;
+mod runtime;
 mod source;
 mod syntax;
 mod wording;

@@ -4,9 +4,13 @@ mod check;
 mod completions;
 mod facts;
 mod init;
+mod install_callback;
+mod preview;
 mod progress;
 mod project;
 mod rules;
+mod verdict;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -35,6 +39,10 @@ enum Command {
     Facts(facts::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
+    Verdict(verdict::Args),
+    Preview(preview::Args),
+    Verify(verify::Args),
+    InstallCallback(install_callback::Args),
     /// Write a config and a baseline, so that only new findings are reported
     Init(init::Args),
     /// Print a completion script for a shell
@@ -46,6 +54,10 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::run(&args),
         Command::Facts(args) => facts::run(&args),
         Command::Rules(args) => rules::run(&args),
+        Command::Verdict(args) => verdict::run(&args),
+        Command::Preview(args) => preview::run(&args),
+        Command::Verify(args) => verify::run(&args),
+        Command::InstallCallback(args) => install_callback::run(&args),
         Command::Init(args) => init::run(&args),
         Command::Completions(args) => completions::run(&args),
     }

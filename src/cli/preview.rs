@@ -1,0 +1,43 @@
+//! `factlint preview`: run a playbook in check mode, and give the verdict.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::{Context, Result};
+
+use super::verdict::Judging;
+use crate::runtime::ansible::Ansible;
+use crate::runtime::run::Mode;
+
+/// Run `ansible-playbook --check --diff`, and say what the run means
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0 clean; 1 changed; 2 Ansible could not be started; 3 error, incomplete, failed or unreachable; 4 unpreviewed."
+)]
+pub struct Args {
+    playbook: OsString,
+    #[command(flatten)]
+    judging: Judging,
+    /// Keep the run's record, for `factlint verdict`
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+    /// Accepted as `verdict` accepts it; a preview always knows its mode
+    #[arg(long, value_enum, hide = true)]
+    mode: Option<Mode>,
+    /// Passed on to ansible-playbook
+    #[arg(last = true, value_name = "ARGS")]
+    arguments: Vec<OsString>,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let reading = args.judging.reading(args.mode)?;
+    let ansible = Ansible::new()?;
+    let runs = ansible.play(&args.playbook, &args.arguments, Mode::Check, true)?;
+    let status = args.judging.conclude(runs, &reading)?;
+    if let Some(path) = &args.record {
+        std::fs::copy(ansible.record(), path)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    Ok(status)
+}

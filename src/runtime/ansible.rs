@@ -1,0 +1,225 @@
+//! Starts the user's own `ansible-playbook`, with factlint's callback plugin beside theirs.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::io::{self, ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use signal_hook::consts::{SIGINT, SIGTERM};
+use tempfile::TempDir;
+
+use super::json::Json;
+use super::read::{self, Record};
+use super::run::{Ending, Format, Mode, Run};
+use super::words::Text;
+
+const PLUGIN: &str = include_str!("callback/factlint.py");
+const PLUGIN_FILE: &str = "factlint.py";
+const PLUGIN_PATH_VARIABLE: &str = "ANSIBLE_CALLBACK_PLUGINS";
+
+/// The end of standard error is kept for Ansible's own errors, which reach no callback.
+const ERROR_TAIL_BYTES: usize = 64 << 10;
+const POLL: Duration = Duration::from_millis(20);
+
+/// Ctrl-C reaches Ansible from the terminal. One that was sent to factlint alone is passed on, once
+/// Ansible has had this long to show that it got its own.
+const INTERRUPT_GRACE: Duration = Duration::from_secs(1);
+
+/// Writes the plugin into `folder`, and returns its path.
+pub fn install_plugin(folder: &Path) -> Result<PathBuf> {
+    let path = folder.join(PLUGIN_FILE);
+    let marker = PLUGIN.lines().next().unwrap_or_default();
+    if fs::read(&path).is_ok_and(|present| !present.starts_with(marker.as_bytes())) {
+        bail!("{} exists, and is not factlint's plugin", path.display());
+    }
+    fs::create_dir_all(folder)
+        .and_then(|()| fs::write(&path, PLUGIN))
+        .with_context(|| format!("cannot write {}", path.display()))?;
+    Ok(path)
+}
+
+pub struct Ansible {
+    scratch: TempDir,
+    plugin_path: OsString,
+    /// The signal that factlint has received, or 0.
+    signal: Arc<AtomicUsize>,
+}
+
+impl Ansible {
+    pub fn new() -> Result<Self> {
+        let scratch = tempfile::Builder::new()
+            .prefix("factlint-")
+            .tempdir()
+            .context("cannot make a temporary folder")?;
+        let plugins = scratch.path().join("callback_plugins");
+        install_plugin(&plugins)?;
+        let plugin_path = env::join_paths(std::iter::once(plugins).chain(own_plugin_folders()))?;
+        let signal = Arc::new(AtomicUsize::new(0));
+        for number in [SIGINT, SIGTERM] {
+            signal_hook::flag::register_usize(number, Arc::clone(&signal), number as usize)?;
+        }
+        Ok(Self {
+            scratch,
+            plugin_path,
+            signal,
+        })
+    }
+
+    /// The plugin's record of the latest run.
+    pub fn record(&self) -> PathBuf {
+        self.scratch.path().join("record.jsonl")
+    }
+
+    /// Runs the playbook, with Ansible's output on standard error. There is at least one run.
+    pub fn play(
+        &self,
+        playbook: &OsStr,
+        arguments: &[OsString],
+        mode: Mode,
+        with_diff: bool,
+    ) -> Result<Vec<Run>> {
+        let source = Text::new(&playbook.to_string_lossy());
+        let unrecorded = |ending| Run {
+            mode,
+            ..Run::new(source.clone(), Format::Callback, ending)
+        };
+        fs::write(self.record(), "")?;
+        if self.signal.load(Ordering::SeqCst) != 0 {
+            return Ok(vec![unrecorded(Ending::Interrupted)]);
+        }
+        let mut command = Command::new("ansible-playbook");
+        command
+            .args((mode == Mode::Check).then_some("--check"))
+            .args(with_diff.then_some("--diff"));
+        command.arg(playbook).args(arguments);
+        command
+            .env(PLUGIN_PATH_VARIABLE, &self.plugin_path)
+            .env("FACTLINT_RECORD", self.record());
+        let mut child = match command.stdout(io::stderr()).stderr(Stdio::piped()).spawn() {
+            Err(error) if error.kind() == ErrorKind::NotFound => bail!(
+                "ansible-playbook is not on PATH: install ansible-core, or activate its environment"
+            ),
+            other => other.context("cannot start ansible-playbook")?,
+        };
+        let errors = child.stderr.take().map(relay);
+        let status = self.wait(&mut child)?;
+        // A process that Ansible left running may hold the pipe open.
+        let errors = errors
+            .and_then(|tail| tail.recv_timeout(Duration::from_secs(1)).ok())
+            .unwrap_or_default();
+
+        let mut runs = if fs::metadata(self.record())?.len() > 0 {
+            read::input(fs::File::open(self.record())?, &source)?
+        } else if status.success() {
+            vec![unrecorded(Ending::Error(Text::new(
+                "ansible-playbook ran no play, or did not load factlint's callback",
+            )))]
+        } else {
+            vec![unrecorded(Ending::Cut)]
+        };
+        if let Some(last) = runs.last_mut() {
+            let recorded = last.ending.clone();
+            last.exited(status.code());
+            if self.signal.load(Ordering::SeqCst) != 0 && recorded == Ending::Cut {
+                last.ending = Ending::Interrupted;
+            } else if last.ending != recorded
+                && last.ending != Ending::Interrupted
+                && let Some(said) = own_error(&errors)?
+            {
+                last.ending = said;
+            }
+        }
+        Ok(runs)
+    }
+
+    fn wait(&self, child: &mut Child) -> Result<ExitStatus> {
+        let (mut received, mut is_passed_on) = (None, false);
+        loop {
+            if let Some(status) = child.try_wait()? {
+                return Ok(status);
+            }
+            let signal = self.signal.load(Ordering::SeqCst) as i32;
+            if signal != 0
+                && !is_passed_on
+                && (signal != SIGINT
+                    || received.get_or_insert_with(Instant::now).elapsed() > INTERRUPT_GRACE)
+            {
+                pass_on(child, signal)?;
+                is_passed_on = true;
+            }
+            thread::sleep(POLL);
+        }
+    }
+}
+
+#[cfg(unix)]
+fn pass_on(child: &mut Child, signal: i32) -> io::Result<()> {
+    use rustix::process::{Pid, Signal, kill_process};
+    Ok(kill_process(
+        Pid::from_child(child),
+        if signal == SIGINT {
+            Signal::INT
+        } else {
+            Signal::TERM
+        },
+    )?)
+}
+
+#[cfg(not(unix))]
+fn pass_on(child: &mut Child, _: i32) -> io::Result<()> {
+    child.kill()
+}
+
+/// Where Ansible would look for callbacks. The variable that adds ours overrides `ansible.cfg`.
+fn own_plugin_folders() -> Vec<PathBuf> {
+    if let Some(folders) = env::var_os(PLUGIN_PATH_VARIABLE) {
+        return env::split_paths(&folders).collect();
+    }
+    let dump = Command::new("ansible-config")
+        .args(["dump", "--format", "json"])
+        .stdin(Stdio::null())
+        .output();
+    let dump = dump
+        .map(|dump| String::from_utf8_lossy(&dump.stdout).into_owned())
+        .unwrap_or_default();
+    let mut settings = Json::parse(&dump).items().into_iter().map(Json::object);
+    let setting = settings.find(|setting| setting.text("name") == "DEFAULT_CALLBACK_PLUGIN_PATH");
+    setting
+        .map(|setting| setting.get("value").texts())
+        .unwrap_or_default()
+        .into_iter()
+        .map(PathBuf::from)
+        .collect()
+}
+
+/// Copies to standard error at once, as a prompt ends in no newline, and sends the tail at the end.
+fn relay(mut from: impl Read + Send + 'static) -> mpsc::Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || {
+        let (mut block, mut tail) = ([0; 8192], Vec::new());
+        while let Ok(length @ 1..) = from.read(&mut block) {
+            let _ = io::stderr().write_all(&block[..length]);
+            tail.extend_from_slice(&block[..length]);
+            tail.drain(..tail.len().saturating_sub(ERROR_TAIL_BYTES));
+        }
+        let _ = sender.send(tail);
+    });
+    receiver
+}
+
+fn own_error(errors: &[u8]) -> Result<Option<Ending>> {
+    let mut record = Record::embedded(Text::default());
+    record.text(&String::from_utf8_lossy(errors))?;
+    Ok(record
+        .finish()?
+        .pop()
+        .map(|run| run.ending)
+        .filter(|ending| matches!(ending, Ending::Error(_) | Ending::Interrupted)))
+}

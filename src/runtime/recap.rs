@@ -1,0 +1,285 @@
+//! The recap, and what it adds to the results: which failures were ignored or rescued, and what
+//! the record left out.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::json::Object;
+use super::run::{Run, Status, Task};
+use crate::wording::counted;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts {
+    pub ok: u32,
+    pub changed: u32,
+    pub unreachable: u32,
+    pub failed: u32,
+    pub skipped: u32,
+    pub rescued: u32,
+    pub ignored: u32,
+}
+
+impl Counts {
+    /// Reads the counters by the names that Ansible's statistics give them.
+    pub fn named(count: impl Fn(&str) -> u32) -> Self {
+        Self {
+            ok: count("ok"),
+            changed: count("changed"),
+            unreachable: count("unreachable"),
+            failed: count("failures"),
+            skipped: count("skipped"),
+            rescued: count("rescued"),
+            ignored: count("ignored"),
+        }
+    }
+
+    fn since(self, earlier: Self) -> Option<Self> {
+        Some(Self {
+            ok: self.ok.checked_sub(earlier.ok)?,
+            changed: self.changed.checked_sub(earlier.changed)?,
+            unreachable: self.unreachable.checked_sub(earlier.unreachable)?,
+            failed: self.failed.checked_sub(earlier.failed)?,
+            skipped: self.skipped.checked_sub(earlier.skipped)?,
+            rescued: self.rescued.checked_sub(earlier.rescued)?,
+            ignored: self.ignored.checked_sub(earlier.ignored)?,
+        })
+    }
+
+    /// Failures and unreachable results, tolerated or not.
+    fn mishaps(self) -> u64 {
+        [self.failed, self.rescued, self.ignored, self.unreachable]
+            .into_iter()
+            .map(u64::from)
+            .sum()
+    }
+}
+
+/// What the listed results of one host add up to. Failures are not told apart, as few formats can.
+#[derive(Clone, Copy, Default)]
+struct Tally {
+    ok: u64,
+    includes: u64,
+    changed: u64,
+    failures: u64,
+    changed_failures: u64,
+    unreachable: u64,
+    skipped: u64,
+}
+
+impl Tally {
+    fn add(&mut self, task: &Task) {
+        match task.status {
+            Status::Unreachable => self.unreachable += 1,
+            Status::Skipped => self.skipped += 1,
+            status if status.is_failure() => {
+                self.failures += 1;
+                self.changed_failures += u64::from(task.changed);
+            }
+            _ if task.is_include => self.includes += 1,
+            _ => {
+                self.ok += 1;
+                self.changed += u64::from(task.changed);
+            }
+        }
+    }
+
+    /// The recap's `ok` takes in ignored results, and its `changed` only the ignored failures.
+    fn exceeds(self, counts: Counts) -> bool {
+        self.ok > counts.ok.saturating_sub(counts.ignored).into()
+            || self.changed > counts.changed.into()
+            || self.failures + self.unreachable > counts.mishaps()
+    }
+
+    fn lacks_ok(self, counts: Counts) -> bool {
+        self.includes == 0 && self.ok < counts.ok.saturating_sub(counts.ignored).into()
+    }
+
+    fn unlisted_changes(self, counts: Counts) -> u32 {
+        beyond(
+            counts.changed,
+            self.changed + self.changed_failures.min(counts.ignored.into()),
+        )
+    }
+
+    fn agrees(self, counts: Counts) -> bool {
+        !self.exceeds(counts)
+            && !self.lacks_ok(counts)
+            && self.unlisted_changes(counts) == 0
+            && self.failures + self.unreachable == counts.mishaps()
+            && beyond(counts.skipped, self.skipped) == 0
+    }
+}
+
+fn beyond(counted: u32, listed: u64) -> u32 {
+    counted.saturating_sub(u32::try_from(listed).unwrap_or(u32::MAX))
+}
+
+fn tallies(tasks: &[Task]) -> FxHashMap<&str, Tally> {
+    let mut tallies = FxHashMap::<&str, Tally>::default();
+    for task in tasks {
+        tallies.entry(&task.host).or_default().add(task);
+    }
+    tallies
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Recap(pub BTreeMap<String, Counts>);
+
+impl Recap {
+    /// From `{"host": {"ok": 1, ...}}`.
+    pub fn of_stats(stats: &Object) -> Self {
+        let hosts = stats.entries().map(|(host, counters)| {
+            let counters = counters.object();
+            (
+                host.to_owned(),
+                Counts::named(|name| counters.get(name).count()),
+            )
+        });
+        Self(hosts.collect())
+    }
+
+    fn of(&self, host: &str) -> Counts {
+        self.0.get(host).copied().unwrap_or_default()
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.0.values().all(|counts| *counts == Counts::default())
+    }
+
+    /// Whether every host with a result has its line. A skipped `meta` task earns none, so a host
+    /// with skips alone is excused once the recap is known to be whole.
+    pub fn covers(&self, tasks: &[Task], is_whole: bool) -> bool {
+        tasks.iter().all(|task| {
+            (is_whole && (task.status == Status::Skipped || task.is_include))
+                || self.0.contains_key(&*task.host)
+        })
+    }
+
+    fn agrees(&self, tasks: &[Task]) -> bool {
+        let tallies = tallies(tasks);
+        let tally = |host: &str| tallies.get(host).copied().unwrap_or_default();
+        self.0
+            .iter()
+            .all(|(host, counts)| tally(host).agrees(*counts))
+            && tallies
+                .iter()
+                .all(|(host, tally)| !tally.exceeds(self.of(host)))
+    }
+
+    /// `ansible-playbook a.yml b.yml` goes on counting from one recap to the next.
+    pub fn own_share(&self, earlier: &Self, tasks: &[Task]) -> Option<Self> {
+        if earlier.0.is_empty() || self.agrees(tasks) {
+            return None;
+        }
+        let share = self
+            .0
+            .iter()
+            .map(|(host, counts)| Some((host.clone(), counts.since(earlier.of(host))?)));
+        share
+            .collect::<Option<_>>()
+            .map(Self)
+            .filter(|share| share.agrees(tasks))
+    }
+
+    /// Text does not mark where a run begins. If the recap accounts for the results from one of
+    /// `plays` on, and for no others, then those before it are an earlier run that never ended.
+    pub fn own_start(&self, tasks: &[Task], plays: &[usize]) -> Option<usize> {
+        let mut tallies = FxHashMap::<&str, Tally>::default();
+        let excess = tasks.iter().rposition(|task| {
+            let tally = tallies.entry(&task.host).or_default();
+            tally.add(task);
+            tally.exceeds(self.of(&task.host))
+        })?;
+        let start = plays.iter().copied().find(|&start| start > excess)?;
+        (start < tasks.len() && self.agrees(&tasks[start..])).then_some(start)
+    }
+
+    pub fn settle(&self, run: &mut Run) {
+        self.note_unlisted(run);
+        let mut by_host = BTreeMap::<_, Vec<&mut Task>>::new();
+        for task in run
+            .tasks
+            .iter_mut()
+            .filter(|task| task.status >= Status::Rescued)
+        {
+            by_host.entry(task.host.clone()).or_default().push(task);
+        }
+        let mut guessed = false;
+        for (host, mishaps) in by_host {
+            guessed |= sort_failures(mishaps, self.of(&host));
+        }
+        if guessed {
+            run.caveat("The record does not say which of a host's failures were ignored and which rescued.");
+        }
+    }
+
+    fn note_unlisted(&self, run: &mut Run) {
+        let tallies = tallies(&run.tasks);
+        let (mut disagreeing, mut lacks_ok) = (0, false);
+        let unlisted = &mut run.unlisted;
+        for (host, &counts) in &self.0 {
+            let tally = tallies.get(host.as_str()).copied().unwrap_or_default();
+            let changed = tally.unlisted_changes(counts);
+            let missing = counts
+                .mishaps()
+                .saturating_sub(tally.failures + tally.unreachable);
+            let unreachable = beyond(counts.unreachable, tally.unreachable);
+            for (sum, more) in [
+                (&mut unlisted.changed, changed),
+                (&mut unlisted.failed, beyond(counts.failed, tally.failures)),
+                (&mut unlisted.unreachable, unreachable),
+                (&mut unlisted.skipped, beyond(counts.skipped, tally.skipped)),
+            ] {
+                *sum = sum.saturating_add(more);
+            }
+            let disagrees = tally.exceeds(counts) || changed > 0 || missing > 0 || unreachable > 0;
+            disagreeing += usize::from(disagrees);
+            lacks_ok |= tally.lacks_ok(counts);
+        }
+        if disagreeing > 0 {
+            run.caveat(format!(
+                "The tasks disagree with the recap for {}: lines are missing, or are not Ansible's. The worse of the two counts.",
+                counted(disagreeing, "host")
+            ));
+        } else if lacks_ok {
+            run.caveat("The recap counts more ok results than the record shows.");
+        }
+    }
+}
+
+/// Gives one host's failures the statuses that its recap counts. Returns whether it had to guess.
+fn sort_failures(mut mishaps: Vec<&mut Task>, counts: Counts) -> bool {
+    let having =
+        |mishaps: &[&mut Task], status| mishaps.iter().filter(|task| task.status == status).count();
+    let tolerated =
+        having(&mishaps, Status::Unreachable).saturating_sub(counts.unreachable as usize);
+    let ignored = (counts.ignored as usize).saturating_sub(tolerated);
+    mishaps.retain(|task| task.status.is_failure());
+
+    // A loop's `...ignoring` names no host, so it may have been given to the wrong one.
+    let mut spare = having(&mishaps, Status::Ignored).saturating_sub(ignored);
+    for task in mishaps
+        .iter_mut()
+        .rev()
+        .filter(|task| task.status == Status::Ignored)
+    {
+        if spare > 0 && counts.failed.max(counts.rescued) > 0 {
+            task.status = Status::Failed;
+            spare -= 1;
+        }
+    }
+    let unmarked = ignored.saturating_sub(having(&mishaps, Status::Ignored));
+    mishaps.retain(|task| task.status == Status::Failed);
+
+    // A fatal failure ends the host's play, so the fatal ones come last.
+    let survived = mishaps.len().saturating_sub(counts.failed as usize);
+    let statuses = std::iter::repeat_n(Status::Ignored, unmarked).chain(std::iter::repeat_n(
+        Status::Rescued,
+        counts.rescued as usize,
+    ));
+    for (task, status) in mishaps.into_iter().take(survived).zip(statuses) {
+        task.status = status;
+    }
+    unmarked > 0 && counts.rescued > 0
+}

@@ -1,0 +1,441 @@
+//! Builds runs from what a reader sees, in order. Readers know formats; this knows Ansible.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::limits;
+use super::outcome::Outcome;
+use super::recap::Recap;
+use super::run::{Ending, Format, Origin, Run, Skip, Status, Task};
+use super::words::{Text, Words, unwrapped};
+
+/// What the recorders of one record share.
+#[derive(Default)]
+pub struct Ledger {
+    pub source: Text,
+    pub words: Words,
+    pub results: usize,
+    /// Each with its number in the order of beginning.
+    runs: Vec<(usize, Run)>,
+    begun: usize,
+}
+
+impl Ledger {
+    pub fn shared(source: Text) -> Rc<RefCell<Self>> {
+        Rc::new(RefCell::new(Self {
+            source,
+            ..Self::default()
+        }))
+    }
+
+    pub fn take_runs(&mut self) -> Vec<Run> {
+        self.runs.sort_by_key(|(number, _)| *number);
+        std::mem::take(&mut self.runs)
+            .into_iter()
+            .map(|(_, run)| run)
+            .collect()
+    }
+}
+
+/// Which task a result belongs to.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub host: &'a str,
+    pub name: &'a str,
+    /// The same for every item of one loop.
+    pub key: u64,
+    /// More results may follow for this task and host.
+    pub is_item: bool,
+}
+
+/// An error of Ansible's that no failed task has explained.
+struct Complaint {
+    text: String,
+    /// How many results came before it.
+    after: usize,
+    /// `ERROR!` is always grave. From 2.19 `[ERROR]:` also reports what the run survives.
+    is_grave: bool,
+}
+
+/// A host's latest result.
+struct Latest {
+    index: usize,
+    key: u64,
+    is_open: bool,
+}
+
+struct Draft {
+    number: usize,
+    run: Run,
+    latest: FxHashMap<Text, Latest>,
+    /// Where in the results each play begins.
+    plays: Vec<usize>,
+    complaint: Option<Complaint>,
+    no_hosts: bool,
+    /// A start has been announced. An error alone announces none.
+    is_announced: bool,
+}
+
+pub struct Recorder {
+    ledger: Rc<RefCell<Ledger>>,
+    /// The format of the next run that does not state its own.
+    format: Format,
+    draft: Option<Draft>,
+    earlier_recap: Recap,
+    /// Why the latest task failed, to know its error by when standard error comes late.
+    last_cause: String,
+}
+
+impl Recorder {
+    pub fn new(ledger: Rc<RefCell<Ledger>>, format: Format) -> Self {
+        Self {
+            ledger,
+            format,
+            draft: None,
+            earlier_recap: Recap::default(),
+            last_cause: String::new(),
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// A play has begun, and the run has not ended.
+    pub fn is_playing(&self) -> bool {
+        self.draft
+            .as_ref()
+            .is_some_and(|draft| !draft.plays.is_empty() || !draft.run.tasks.is_empty())
+    }
+
+    fn draft(&mut self) -> &mut Draft {
+        self.draft.get_or_insert_with(|| {
+            let mut ledger = self.ledger.borrow_mut();
+            ledger.begun += 1;
+            Draft {
+                number: ledger.begun,
+                run: Run::new(ledger.source.clone(), self.format, Ending::Cut),
+                latest: FxHashMap::default(),
+                plays: Vec::new(),
+                complaint: None,
+                no_hosts: false,
+                is_announced: false,
+            }
+        })
+    }
+
+    /// The open run, or a new one.
+    pub fn run(&mut self) -> &mut Run {
+        &mut self.draft().run
+    }
+
+    /// Something that only the start of a run prints, perhaps more than once.
+    pub fn announce(&mut self) {
+        let stopped = |draft: &Draft| draft.complaint.is_some() || draft.run.ending != Ending::Cut;
+        if self.is_playing()
+            || self
+                .draft
+                .as_ref()
+                .is_some_and(|draft| draft.is_announced && stopped(draft))
+        {
+            self.close();
+        }
+        self.draft().is_announced = true;
+    }
+
+    pub fn play(&mut self) {
+        if self
+            .draft
+            .as_ref()
+            .is_some_and(|draft| draft.run.ending == Ending::Interrupted)
+        {
+            self.close();
+        }
+        let draft = self.draft();
+        if draft.plays.last() != Some(&draft.run.tasks.len()) {
+            draft.plays.push(draft.run.tasks.len());
+        }
+        draft.latest.clear();
+    }
+
+    pub fn no_hosts_matched(&mut self) {
+        self.draft().no_hosts = true;
+    }
+
+    pub fn interrupt(&mut self) {
+        self.run().ending = Ending::Interrupted;
+    }
+
+    /// Takes in a line if it opens one of Ansible's errors, and says whether it did.
+    pub fn error_line(&mut self, line: &str) -> bool {
+        // Up to 2.18 an error that does not stop Ansible has a leading space, after the echoed ^C.
+        let unindented = line.strip_prefix("^C").unwrap_or(line);
+        if matches!(
+            unindented.trim_end(),
+            " [ERROR]: User interrupted execution" | "[ERROR]: User interrupted execution"
+        ) {
+            self.interrupt();
+            return true;
+        }
+        let grave = line.strip_prefix("ERROR! ");
+        let Some(text) = grave
+            .or_else(|| line.strip_prefix("[ERROR]: "))
+            .map(str::trim)
+        else {
+            return false;
+        };
+        if text.starts_with("user requested abort") {
+            self.interrupt();
+        } else if !text.starts_with("Task failed") && !self.last_cause.contains(text) {
+            let draft = self.draft();
+            if draft
+                .complaint
+                .as_ref()
+                .is_none_or(|earlier| !earlier.is_grave || grave.is_some())
+            {
+                let after = draft.run.tasks.len();
+                draft.complaint = Some(Complaint {
+                    text: text.to_owned(),
+                    after,
+                    is_grave: grave.is_some(),
+                });
+            }
+        }
+        true
+    }
+
+    /// Adds the place to the error just seen, if this line gives it.
+    pub fn error_place(&mut self, line: &str) {
+        let Some(draft) = &mut self.draft else { return };
+        let old_style = || {
+            Some(
+                line.strip_prefix("The error appears to be in ")?
+                    .split(", but")
+                    .next()?,
+            )
+        };
+        if let Some(complaint) = &mut draft.complaint
+            && complaint.after == draft.run.tasks.len()
+            && !complaint.text.contains('\n')
+            && let Some(place) = line.strip_prefix("Origin: ").or_else(old_style)
+        {
+            complaint.text = format!("{}\n({place})", complaint.text);
+        }
+    }
+
+    /// Adds a result, or folds it into its loop. Returns its task's place in the run.
+    pub fn result(&mut self, subject: Subject, mut outcome: Outcome) -> usize {
+        let ledger = Rc::clone(&self.ledger);
+        let is_mishap = outcome.status >= Status::Rescued;
+        if is_mishap {
+            self.last_cause.clone_from(&outcome.message);
+        }
+        let draft = self.draft();
+        let mut ledger = ledger.borrow_mut();
+        let tasks = &mut draft.run.tasks;
+        // The error of a failed task comes just before its result. In JSON all errors come first.
+        draft.complaint.take_if(|complaint| {
+            let headline = complaint.text.lines().next().unwrap_or_default();
+            is_mishap
+                && ((!complaint.is_grave && complaint.after > 0 && complaint.after == tasks.len())
+                    || unwrapped(&outcome.message).contains(&unwrapped(headline)))
+        });
+
+        let host = ledger.words.name(subject.host);
+        let continued = draft.latest.get(&host).filter(|latest| {
+            // An include succeeds first, and fails only when its file is read.
+            let fails_late = is_mishap && tasks[latest.index].is_include;
+            latest.key == subject.key && (latest.is_open || fails_late)
+        });
+        let index = match continued {
+            Some(latest) => {
+                // The items have said why; the loop's closing line adds nothing.
+                if !subject.is_item && outcome.status == Status::Skipped {
+                    outcome.skip = None;
+                }
+                latest.index
+            }
+            None => {
+                if outcome.status == Status::Skipped {
+                    outcome.skip.get_or_insert(Skip::Unknown);
+                }
+                ledger.results += 1;
+                tasks.push(Task {
+                    host: host.clone(),
+                    name: ledger.words.name(subject.name),
+                    status: Status::Skipped,
+                    changed: false,
+                    skip: None,
+                    is_include: false,
+                    counts: true,
+                    detail: None,
+                });
+                tasks.len() - 1
+            }
+        };
+        fold(&mut tasks[index], outcome, &mut ledger.words);
+        draft.latest.insert(
+            host,
+            Latest {
+                index,
+                key: subject.key,
+                is_open: subject.is_item,
+            },
+        );
+        index
+    }
+
+    /// Marks a failure as ignored, and says whether there was one to mark.
+    pub fn ignore(&mut self, index: usize) -> bool {
+        let task = self
+            .draft
+            .as_mut()
+            .and_then(|draft| draft.run.tasks.get_mut(index));
+        task.filter(|task| task.status == Status::Failed)
+            .map(|task| task.status = Status::Ignored)
+            .is_some()
+    }
+
+    pub fn name(&self, text: &str) -> Text {
+        self.ledger.borrow_mut().words.name(text)
+    }
+
+    pub fn set_origin(&mut self, index: usize, origin: Origin) {
+        if let Some(task) = self.run().tasks.get_mut(index) {
+            task.detail.get_or_insert_default().origin = Some(Box::new(origin));
+        }
+    }
+
+    /// Ends the run with its recap. One that is not known to be whole may have been cut.
+    pub fn finish(&mut self, printed: Recap, is_whole: bool) {
+        self.draft();
+        let Some(mut draft) = self.draft.take() else {
+            return;
+        };
+        if let Some(start) = printed.own_start(&draft.run.tasks, &draft.plays) {
+            self.split_off(&mut draft, start);
+        }
+        let share = printed.own_share(&self.earlier_recap, &draft.run.tasks);
+        let recap = share.as_ref().unwrap_or(&printed);
+        if !recap.covers(&draft.run.tasks, is_whole) {
+            draft.run.caveat("The recap lacks hosts that have results.");
+            return self.keep(draft);
+        }
+        recap.settle(&mut draft.run);
+        if draft.run.unlisted.failed > 0 {
+            // An include that could not be loaded: the recap has the failure, and no task shows it.
+            draft.complaint = None;
+        }
+        if draft
+            .complaint
+            .as_ref()
+            .is_some_and(|complaint| complaint.after == 0 && !draft.is_announced)
+        {
+            self.split_off(&mut draft, 0);
+        }
+        let is_empty = draft.run.tasks.is_empty() && recap.is_blank();
+        draft.run.ending = match draft.complaint.take() {
+            _ if draft.run.ending == Ending::Interrupted => Ending::Interrupted,
+            Some(complaint) if complaint.is_grave || is_empty => {
+                Ending::Error(self.name(&complaint.text))
+            }
+            _ if is_empty && draft.no_hosts => {
+                Ending::Error(self.name("no host matched, so nothing ran"))
+            }
+            _ if is_empty => {
+                Ending::Error(self.name("nothing ran: no host matched, or no task did"))
+            }
+            complaint => {
+                if complaint.is_some() {
+                    draft
+                        .run
+                        .caveat("The record holds an error that no failed task explains.");
+                }
+                if draft.no_hosts {
+                    draft.run.caveat("A play matched no hosts.");
+                }
+                Ending::Finished
+            }
+        };
+        self.earlier_recap = printed;
+        self.keep(draft);
+    }
+
+    /// Makes a run of its own from the results before `start`, and any error among them.
+    fn split_off(&mut self, draft: &mut Draft, start: usize) {
+        let complaint = draft
+            .complaint
+            .take_if(|complaint| complaint.after <= start);
+        let ending = complaint.map_or(Ending::Cut, |complaint| {
+            Ending::Error(self.name(&complaint.text))
+        });
+        let mut earlier = Run::new(draft.run.source.clone(), draft.run.format, ending);
+        earlier.tasks = draft.run.tasks.drain(..start).collect();
+        self.ledger.borrow_mut().runs.push((draft.number, earlier));
+    }
+
+    /// Ends the open run, if there is one, without a recap.
+    pub fn close(&mut self) {
+        let Some(mut draft) = self.draft.take() else {
+            return;
+        };
+        // Standard error can overtake a result; an error that the run went well past did not stop it.
+        let results = draft.run.tasks.len();
+        if let Some(complaint) = draft.complaint.take()
+            && (complaint.after == 0 || complaint.after + 1 >= results)
+            && draft.run.ending == Ending::Cut
+        {
+            draft.run.ending = Ending::Error(self.name(&complaint.text));
+        }
+        self.earlier_recap = Recap::default();
+        self.keep(draft);
+    }
+
+    fn keep(&mut self, mut draft: Draft) {
+        let mut ledger = self.ledger.borrow_mut();
+        if ledger.words.is_spent() {
+            draft.run.caveat(
+                "The record has more messages and diffs than are kept; later ones are left out.",
+            );
+        }
+        draft.run.tasks.shrink_to_fit();
+        ledger.results += 1;
+        ledger.runs.push((draft.number, draft.run));
+    }
+}
+
+fn fold(task: &mut Task, outcome: Outcome, words: &mut Words) {
+    // The message is that of the worst item; a loop's closing "One or more items failed" is no worse.
+    let rank = |status: Status, skip| {
+        if status.is_failure() {
+            (Status::Failed, None)
+        } else {
+            (status, skip)
+        }
+    };
+    let is_worse = match outcome.status {
+        Status::Skipped => task.status < Status::Rescued && outcome.skip > task.skip,
+        status => rank(status, None) > rank(task.status, task.skip),
+    };
+    if is_worse && !outcome.message.is_empty() {
+        task.detail.get_or_insert_default().message =
+            words.detail(&outcome.message, limits::MESSAGE_BYTES);
+    }
+    let earlier = task.diff().unwrap_or_default();
+    if !outcome.diff.is_empty() && earlier.len() < limits::DIFF_BYTES {
+        let diff = format!("{earlier}\n{}", outcome.diff);
+        if let Some(diff) = words.detail(diff.trim_start_matches('\n'), 2 * limits::DIFF_BYTES) {
+            task.detail.get_or_insert_default().diff = Some(diff);
+        }
+    }
+    task.status = match outcome.status {
+        // Only a loop's closing result knows that its failure is ignored.
+        Status::Ignored if task.status == Status::Failed => Status::Ignored,
+        status => task.status.max(status),
+    };
+    task.changed |= outcome.changed;
+    task.skip = task.skip.max(outcome.skip);
+    task.is_include |= outcome.is_include;
+}
