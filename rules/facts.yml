@@ -5,9 +5,10 @@ version: 1
 # From the collectors in ansible-core's module_utils/facts, and setup.ps1 of ansible.windows.
 standard:
   # system
-  [apparmor, architecture, cmdline, date_time, distribution, distribution_file_parsed,
-   distribution_file_path, distribution_file_search_string, distribution_file_variety,
-   distribution_major_version, distribution_minor_version, distribution_release,
+  [apparmor, architecture, cmdline, date_time, distribution, distribution_cpe_name,
+   distribution_file_parsed, distribution_file_path, distribution_file_search_string,
+   distribution_file_variety, distribution_major_version,
+   distribution_minor_version, distribution_release,
    distribution_version, dns, domain, effective_group_id, effective_user_id, env, fips, fqdn,
    hostname, is_chroot, kernel, kernel_version, loadavg, lsb, machine, machine_id, nodename,
    os_family, pkg_mgr, proc_cmdline, python, python_version, real_group_id, real_user_id, selinux,
@@ -38,6 +39,9 @@ standard:
 interfaces:
   [bond, br, docker, em, en, enX, eno, enp, ens, enx, eth, ib, lo, lxdbr, tailscale, tap, team, tun,
    venet, virbr, vlan, vmbr, vtnet, wg, wlan, wlp]
+
+# By convention, what a network platform's module injects when a play gathers facts.
+network: [ansible_net_*]
 
 # Variables that Ansible sets or reads for itself, and that stay when injection is off.
 magic:

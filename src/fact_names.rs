@@ -23,6 +23,11 @@ pub fn is_standard(name: &str) -> bool {
     NAMES.standard.contains(name)
 }
 
+/// Whether gathering facts may inject this variable, on a network device too.
+pub fn is_gathered(variable: &str) -> bool {
+    is_injected_by_setup(variable) || NAMES.network.contains(variable)
+}
+
 /// Whether `setup` injects this variable.
 pub fn is_injected_by_setup(variable: &str) -> bool {
     variable
@@ -55,6 +60,7 @@ pub fn is_dropped(key: &str) -> bool {
 struct Names {
     standard: NameSet,
     interfaces: NameSet,
+    network: NameSet,
     magic: NameSet,
     restricted: NameSet,
     connection: NameSet,
@@ -68,6 +74,7 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| {
     Names {
         standard: set("standard"),
         interfaces: set("interfaces"),
+        network: set("network"),
         magic: set("magic"),
         restricted: set("restricted"),
         connection: set("connection"),

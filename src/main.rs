@@ -12,6 +12,7 @@ mod lint;
 mod metadata;
 mod output;
 mod pattern;
+mod playbook;
 mod policy;
 mod rewrite;
 mod runtime;

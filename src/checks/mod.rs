@@ -2,6 +2,7 @@
 //!
 //! A rule that is only a condition needs no file here: it is data under `rules/guidelines`.
 
+pub mod ansiblerun;
 mod case;
 mod check_mode_changed;
 mod check_mode_crash;
@@ -15,7 +16,9 @@ mod facts_undocumented;
 mod guideline;
 mod info_as_state;
 mod info_without_suffix;
+pub mod injected_fact;
 mod read_only_changes;
+pub mod skipped_register;
 
 pub use case::{Case, Suffix};
 pub use condition::Condition;

@@ -58,6 +58,14 @@ pub struct Args {
     /// Record today's findings in this file
     #[arg(long, value_name = "FILE", conflicts_with_all = ["since", "output"])]
     write_baseline: Option<PathBuf>,
+
+    /// Apply the safe fixes, and report what is left
+    #[arg(long, conflicts_with = "write_baseline")]
+    fix: bool,
+
+    /// Show the safe fixes as a diff, in place of the findings, and write nothing
+    #[arg(long, conflicts_with_all = ["write_baseline", "format", "output"])]
+    diff: bool,
 }
 
 #[derive(Clone, Copy, Default, clap::ValueEnum)]
@@ -91,8 +99,18 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let outcome = check(args, &project, &levels)?;
-    if outcome.modules.is_empty() && outcome.findings.is_empty() {
+    let mut outcome = check(args, &project, &levels)?;
+    if args.diff {
+        let findings = lint::reported(&outcome.findings, &levels);
+        super::fix::show(&findings)?;
+        let least = args.fail_on.severity();
+        let fails = least.is_some_and(|least| findings.iter().any(|found| found.severity >= least));
+        return Ok(ExitCode::from(u8::from(fails)));
+    }
+    if args.fix && super::fix::apply(&lint::reported(&outcome.findings, &levels))? {
+        outcome = check(args, &project, &levels)?;
+    }
+    if outcome.modules.is_empty() && outcome.playbook_files == 0 && outcome.findings.is_empty() {
         notice(&format!(
             "Found no modules to check in {}.",
             project.shown_paths()
@@ -106,6 +124,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let listing = Listing {
         findings: &findings,
         modules: outcome.modules.len(),
+        playbook_files: outcome.playbook_files,
         known: lint::merged(accepted, &levels).len(),
         fail_on: args.fail_on.severity(),
         rulebook: &project.policy.rulebook,

@@ -3,6 +3,7 @@
 mod check;
 mod completions;
 mod facts;
+mod fix;
 mod init;
 mod install_callback;
 mod preview;

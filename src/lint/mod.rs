@@ -2,6 +2,7 @@
 
 mod accept;
 mod merge;
+mod playbooks;
 pub mod since;
 
 use std::path::{Path, PathBuf};
@@ -35,6 +36,8 @@ pub struct Linter<'a> {
 pub struct Outcome<T> {
     /// Each module, with what the caller kept of it unless it is unreadable.
     pub modules: Vec<(Module, Option<T>)>,
+    /// How many files of playbooks, roles and manifests were checked.
+    pub playbook_files: usize,
     /// Sorted by place. The accepted ones are among them.
     pub findings: Vec<Judged>,
     /// The baseline's entries whose finding is gone.
@@ -71,17 +74,23 @@ impl Linter<'_> {
         keep: impl Fn(&Case) -> T + Sync,
     ) -> Result<Outcome<T>> {
         let mut selection = self.analyser.workspace.select(paths)?;
+        let listed = selection.others.clone();
         selection.retain(|path| !self.policy.excluded.contains(path));
         let watch = Watch {
             progress: self.progress,
             commented: Mutex::default(),
         };
+        let learnt = playbooks::Learnt::default();
         let survey = self.analyser.survey(&selection.groups, &watch, |unit| {
-            self.check_module(unit, &keep)
+            self.check_module(unit, |case| {
+                self.learn(case, &learnt);
+                keep(case)
+            })
         });
 
         let mut outcome = Outcome {
             modules: Vec::new(),
+            playbook_files: 0,
             findings: Vec::new(),
             fixed: Vec::new(),
             checked: selection.others.iter().cloned().collect(),
@@ -109,6 +118,10 @@ impl Linter<'_> {
         for group in &selection.groups {
             outcome.checked.extend(group.shared.iter().cloned());
         }
+        let in_playbooks;
+        (in_playbooks, outcome.playbook_files) =
+            self.check_playbooks(paths, &listed, &selection.others, learnt);
+        plain.extend(in_playbooks);
         let judged = plain
             .into_iter()
             .map(|found| self.policy.judge(found, None));

@@ -75,6 +75,23 @@ impl Document {
         self.whole.get_or_init(parse).as_ref()
     }
 
+    /// The file, and in Python the inside of another string in it, escapes and all.
+    pub(super) fn beside(&self, name: &str) -> Option<(&Source, Option<Span>)> {
+        let Origin::Python { program, .. } = &self.origin else {
+            return Some((self.source(), None));
+        };
+        let literal = program.string_constant(None, name)?.span;
+        let written = program.source.text.get(literal.range())?;
+        let inside = written.trim_start_matches(['r', 'R', 'u', 'U']);
+        let quotes = inside
+            .get(..3)
+            .filter(|start| ["'''", "\"\"\""].contains(start))?;
+        let inside = inside.strip_suffix(quotes)?.get(3..)?;
+        let end = literal.end as usize - 3;
+        let start = end - inside.strip_prefix('\\').unwrap_or(inside).len();
+        Some((self.source(), Some((start..end).into())))
+    }
+
     /// Follows keys from the top.
     pub fn field(self: &Arc<Self>, keys: &[&str]) -> Option<Field> {
         let (first, rest) = keys.split_first()?;

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use document::{Document, Field};
 pub use version::Version;
 
-use crate::source::Unreadable;
+use crate::source::{Source, Span, Unreadable};
 use crate::syntax::ir::Program;
 use crate::syntax::{python, yaml};
 use crate::workspace::{Files, Module};
@@ -63,6 +63,11 @@ impl<'a> Docs<'a> {
 
     pub fn returns(&self) -> Option<&Arc<Document>> {
         self.own().as_ref().ok()?.returns.as_ref()
+    }
+
+    /// The file that holds `EXAMPLES`, and in a Python file what stands between its quotes.
+    pub fn examples(&self) -> Option<(&Source, Option<Span>)> {
+        self.documentation()?.beside("EXAMPLES")
     }
 
     /// A value of `DOCUMENTATION`: the module's own, else that of the first fragment that has one.

@@ -10,12 +10,17 @@ use rustc_hash::FxHashMap;
 
 use super::excerpt::Excerpt;
 use super::{Listing, location, table};
+use crate::checks::injected_fact;
 use crate::finding::{Finding, Severity};
 use crate::source::Place;
 use crate::wording::{counted, one_line};
 
 /// From this many findings on, the counts by rule help more than they clutter.
 const MANY_FINDINGS: usize = 10;
+
+/// From this many on, a file's reads of injected facts are summed up, with so many lines each.
+const MANY_READS: usize = 3;
+const MAX_LINES: usize = 8;
 
 pub fn render(listing: &Listing, colour: bool) -> String {
     let faults = faults(listing.findings);
@@ -51,8 +56,14 @@ pub fn render(listing: &Listing, colour: bool) -> String {
 fn faults(findings: &[Finding]) -> Vec<Vec<&Finding>> {
     let mut faults: Vec<Vec<&Finding>> = Vec::new();
     let mut positions = FxHashMap::default();
+    let mut reads: FxHashMap<_, (usize, Option<usize>)> = FxHashMap::default();
+    for alike in findings.iter().filter_map(alike_reads) {
+        reads.entry(alike).or_default().0 += 1;
+    }
     for finding in findings {
+        let many = alike_reads(finding).and_then(|alike| reads.get_mut(&alike));
         let position = match finding.shared_fault() {
+            _ if let Some((MANY_READS.., first)) = many => *first.get_or_insert(faults.len()),
             Some(place) => *positions
                 .entry((
                     &finding.rule,
@@ -69,6 +80,38 @@ fn faults(findings: &[Finding]) -> Vec<Vec<&Finding>> {
         }
     }
     faults
+}
+
+/// What reads of injected facts must share to be summed up.
+fn alike_reads(finding: &Finding) -> Option<(&Path, &str)> {
+    (finding.rule == injected_fact::RULE).then_some((&finding.place.path, &finding.help))
+}
+
+/// A line for each variable, with the lines that read it.
+fn summed_up(reads: &[&Finding]) -> String {
+    let mut lines: BTreeMap<&[String], Vec<u32>> = BTreeMap::new();
+    for read in reads {
+        lines
+            .entry(&read.subjects)
+            .or_default()
+            .push(read.place.start.line);
+    }
+    let mut text = format!("and {} in this file:", counted(reads.len(), "more read"));
+    for (variable, mut lines) in lines {
+        lines.dedup();
+        let shown: Vec<_> = lines.iter().take(MAX_LINES).map(u32::to_string).collect();
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        let _ = write!(
+            text,
+            "\n`{}` on {noun} {}",
+            variable.concat(),
+            shown.join(", ")
+        );
+        if lines.len() > MAX_LINES {
+            let _ = write!(text, " and {} more", lines.len() - MAX_LINES);
+        }
+    }
+    text
 }
 
 fn counts_by_rule(findings: &[Finding]) -> String {
@@ -121,7 +164,9 @@ impl<'a> Page<'a> {
             self.draw(path, &own.cloned().collect::<Vec<_>>());
         }
 
-        if !others.is_empty() {
+        if !others.is_empty() && alike_reads(finding).is_some() {
+            self.remark("note", &summed_up(others));
+        } else if !others.is_empty() {
             let more = counted(others.len(), "more module");
             self.remark(
                 "note",

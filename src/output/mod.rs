@@ -51,6 +51,7 @@ pub struct Listing<'a> {
     pub findings: &'a [Finding],
     /// How many were checked.
     pub modules: usize,
+    pub playbook_files: usize,
     /// How many findings a baseline or `--since` hides.
     pub known: usize,
     /// The least severity that fails the run.
@@ -120,10 +121,13 @@ impl Listing<'_> {
             0 => String::new(),
             known => format!(" ({} not shown)", counted(known, "earlier finding")),
         };
-        format!(
-            "Checked {}: {found}{known}.",
-            counted(self.modules, "module")
-        )
+        let modules = counted(self.modules, "module");
+        let checked = match (self.modules, self.playbook_files) {
+            (_, 0) => modules,
+            (0, files) => counted(files, "file"),
+            (_, files) => format!("{modules} and {}", counted(files, "other file")),
+        };
+        format!("Checked {checked}: {found}{known}.")
     }
 }
 

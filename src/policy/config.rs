@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::{Exception, Level};
 use crate::metadata::Version;
+use crate::playbook::Spelling;
 
 pub const CONFIG_FILE: &str = ".factlint.yml";
 
@@ -21,6 +22,7 @@ pub struct Config {
     pub grandfather: Option<Version>,
     pub exceptions: Vec<Exception>,
     pub extend: Vec<String>,
+    pub fact_spelling: Option<Spelling>,
 }
 
 /// The config in or above a file or folder.

@@ -75,7 +75,7 @@ impl Workspace {
     }
 
     /// The module of that name in one collection or `library/`, without following redirects.
-    fn module_in(&self, home: &Arc<Home>, local: &str) -> Option<Module> {
+    pub fn module_in(&self, home: &Arc<Home>, local: &str) -> Option<Module> {
         let stem = undotted(&home.modules(), local)?;
         let code = ["ps1", "py"].map(|extension| stem.with_extension(extension));
         match code.iter().find(|path| self.files.is_file(path)) {

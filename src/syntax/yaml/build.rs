@@ -168,7 +168,13 @@ impl Builder {
     }
 
     /// The parser numbers anchors from 1.
-    fn finish(&mut self, node: Node, anchor: usize, extent: Extent) {
+    fn finish(&mut self, mut node: Node, anchor: usize, extent: Extent) {
+        if node.alias.is_none() {
+            node.in_flow = self
+                .open
+                .last()
+                .is_some_and(|parent| parent.node.style == Style::Flow);
+        }
         if anchor != 0 {
             self.anchors.insert(anchor, (node.clone(), extent));
         }

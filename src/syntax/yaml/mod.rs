@@ -58,6 +58,8 @@ pub struct Node {
     /// As written: `!vault`, `!unsafe`, `!!str`.
     pub tag: Option<Arc<str>>,
     pub style: Style,
+    /// Whether it is written inside brackets or braces, where a plain scalar may hold neither.
+    pub in_flow: bool,
     pub value: Value,
 }
 

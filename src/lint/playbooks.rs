@@ -1,0 +1,96 @@
+//! The rules about playbooks, which run after the modules and use what was learnt of them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::{Linter, unreadable};
+use crate::checks::{Case, UNREADABLE_FILE, ansiblerun, injected_fact, skipped_register};
+use crate::engine::Depth;
+use crate::finding::Finding;
+use crate::playbook::{Examples, Setting, Traits};
+use crate::workspace::{Memo, Module};
+
+const RULES: [&str; 5] = [
+    injected_fact::RULE,
+    skipped_register::RULE,
+    ansiblerun::INVALID,
+    ansiblerun::UNSUPPORTED,
+    UNREADABLE_FILE,
+];
+
+/// What the pass over the modules leaves for the playbooks.
+#[derive(Default)]
+pub(super) struct Learnt {
+    traits: Memo<Arc<Path>, Arc<Traits>>,
+    examples: std::sync::Mutex<Vec<Examples>>,
+}
+
+impl Linter<'_> {
+    pub(super) fn learn(&self, case: &Case, learnt: &Learnt) {
+        // Without an analysis, nothing is known yet.
+        let traits = match self.depth(case.module) {
+            Some(_) => learnt
+                .traits
+                .get(case.module.path.clone(), || Arc::new(case.behaviour.into())),
+            None => Arc::default(),
+        };
+        if self.rules.contains_key(injected_fact::RULE)
+            && let Some((file, span)) = case.docs.examples()
+            && let Some(examples) = Examples::worth_reading(&case.module.name, &traits, file, span)
+            && let Ok(mut all) = learnt.examples.lock()
+        {
+            all.push(examples);
+        }
+    }
+
+    /// `listed` is every file below `paths` that is no module, and `selected` those not excluded.
+    /// Also gives the number of files that were Ansible's.
+    pub(super) fn check_playbooks(
+        &self,
+        paths: &[PathBuf],
+        listed: &[PathBuf],
+        selected: &[PathBuf],
+        learnt: Learnt,
+    ) -> (Vec<Finding>, usize) {
+        if !RULES.iter().any(|rule| self.rules.contains_key(*rule)) {
+            return (Vec::new(), 0);
+        }
+        let analyse = |module: &Module| {
+            let behaviour = self
+                .analyser
+                .with_module(module, |unit| unit.analyse(Depth::Triage));
+            Arc::new(Traits::from(&behaviour.unwrap_or_default()))
+        };
+        let setting = Setting {
+            workspace: self.analyser.workspace,
+            traits: &|module| learnt.traits.get(module.path.clone(), || analyse(module)),
+            spelling: self.policy.config.fact_spelling,
+            paths,
+            listed,
+            habits: Memo::default(),
+        };
+        let examples = learnt.examples.into_inner().unwrap_or_default();
+        let in_examples = examples.par_iter().flat_map_iter(|examples| {
+            let findings = setting
+                .read_examples(examples)
+                .into_iter()
+                .map(injected_fact::check);
+            findings.map(|finding| Finding {
+                module: Some(examples.module.clone()),
+                ..finding
+            })
+        });
+        let mut findings: Vec<_> = in_examples.collect();
+        let mut files = 0;
+        for report in setting.read_files(selected) {
+            files += report.files;
+            findings.extend(report.facts.into_iter().map(injected_fact::check));
+            findings.extend(report.skipped.into_iter().map(skipped_register::check));
+            findings.extend(report.manifests.into_iter().flat_map(ansiblerun::check));
+            findings.extend(report.unreadable.into_iter().map(unreadable));
+        }
+        (findings, files)
+    }
+}

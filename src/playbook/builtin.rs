@@ -1,0 +1,53 @@
+//! `rules/builtin.yml`.
+
+use std::sync::LazyLock;
+
+use crate::syntax::yaml::{self, Node};
+
+static DATA: LazyLock<Node> = LazyLock::new(|| {
+    yaml::parse(include_str!("../../rules/builtin.yml")).expect("rules/builtin.yml is valid")
+});
+
+fn names(keys: &[&str]) -> impl Iterator<Item = &'static str> + use<> {
+    DATA.at(keys)
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(Node::text)
+}
+
+/// The short name of the builtin module that a task's action names.
+pub fn named(action: &str) -> Option<&'static str> {
+    let prefixes = ["ansible.builtin.", "ansible.legacy."];
+    let short = prefixes
+        .iter()
+        .find_map(|prefix| action.strip_prefix(prefix));
+    names(&["modules"]).find(|name| *name == short.unwrap_or(action))
+}
+
+pub fn facts(module: &str) -> impl Iterator<Item = &'static str> + use<> {
+    names(&["facts", module])
+}
+
+pub fn facts_modules() -> impl Iterator<Item = &'static str> {
+    DATA.get("facts")
+        .into_iter()
+        .flat_map(Node::fields)
+        .map(|(module, _)| module)
+}
+
+pub fn is_skipped(module: &str) -> bool {
+    DATA.at(&["skipped", module]).is_some()
+}
+
+pub fn predicts_with(module: &str) -> impl Iterator<Item = &'static str> + use<> {
+    names(&["skipped", module, "predicts_with"])
+}
+
+/// The value that stands in for a key of a skipped module's result.
+pub fn stand_in(module: &str, key: &str) -> Option<&'static Node> {
+    DATA.at(&["skipped", module, "registers", key])
+}
+
+pub fn also_registers(module: &str, key: &str) -> bool {
+    names(&["skipped", module, "also"]).any(|name| name == key)
+}

@@ -1,0 +1,86 @@
+//! A module's `EXAMPLES`.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::layout::Layout;
+use super::notes::Notes;
+use super::project::Project;
+use super::respell::Spelling;
+use super::text::Text;
+use super::{FactRead, Setting, Traits, builtin, read, survey};
+use crate::fact_names;
+use crate::source::{Source, Span};
+use crate::syntax::yaml;
+
+pub struct Examples {
+    pub module: String,
+    file: Arc<Source>,
+    /// Inside the quotes of a Python string. `None` in a YAML file of documentation.
+    span: Option<Span>,
+}
+
+impl Examples {
+    /// `None`, without parsing, for the many that cannot read a fact.
+    pub fn worth_reading(
+        module: &str,
+        traits: &Traits,
+        file: &Source,
+        span: Option<Span>,
+    ) -> Option<Self> {
+        let text = span.map_or(Some(&*file.text), |span| file.text.get(span.range()))?;
+        let names_a_fact = memchr::memmem::find_iter(text.as_bytes(), "ansible_").any(|at| {
+            let is_part = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+            let word = text[at..]
+                .split(|letter| !is_part(letter))
+                .next()
+                .unwrap_or_default();
+            word == "ansible_" || fact_names::is_gathered(word)
+        });
+        let runs_for_facts = || {
+            text.contains("_facts:")
+                || builtin::facts_modules()
+                    .any(|name| !name.ends_with("_facts") && text.contains(name))
+        };
+        (names_a_fact || !traits.fact_keys.is_empty() || runs_for_facts()).then(|| Self {
+            module: module.to_owned(),
+            file: Arc::new(Source::new(file.path.clone(), file.text.clone())),
+            span,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.file.path
+    }
+
+    /// Examples are often no valid YAML, and nothing runs them, so that is no fault.
+    pub(super) fn fact_reads(
+        &self,
+        setting: &Setting,
+        spelling: &dyn Fn() -> Spelling,
+    ) -> Option<Vec<FactRead>> {
+        let file = Text::of(self.file.clone());
+        let text = match self.span {
+            Some(span) => file.part(span),
+            None => file.scalar(yaml::parse(file.as_str()).ok()?.get("EXAMPLES")?),
+        };
+        let home = setting.workspace.home_of(self.path());
+        let project = Project::new(setting, Layout::new(&home.root, BTreeSet::new()));
+        let selected = FxHashSet::from_iter([self.path()]);
+        let mut notes = Notes::new(&project, &selected, spelling);
+        for document in yaml::parse_all(text.as_str()).ok()? {
+            let tasks = read::tasks(&text, &document);
+            survey::walk_inline(
+                &project,
+                &mut notes,
+                self.path(),
+                &tasks,
+                FxHashSet::default(),
+            );
+        }
+        Some(notes.finish(&project).facts)
+    }
+}

@@ -1,0 +1,231 @@
+//! Where a project begins, and what the place of a file in it says.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::ops::Bound;
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashSet;
+
+use crate::workspace::{Layout as HomeLayout, Workspace};
+
+const ROLE_FOLDERS: [&str; 6] = ["tasks", "handlers", "defaults", "vars", "meta", "templates"];
+const INVENTORY_FOLDERS: [&str; 4] = ["inventory", "inventories", "environments", "hosts"];
+const TARGETS: &str = "integration/targets";
+
+/// How far above a file its project may begin, where only the names of folders tell.
+const MAX_UNMARKED_DEPTH: usize = 4;
+
+pub fn is_yaml(path: &Path) -> bool {
+    matches!(extension(path), "yml" | "yaml")
+}
+
+pub fn extension(path: &Path) -> &str {
+    path.extension().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+fn name(path: &Path) -> &str {
+    path.file_name().and_then(OsStr::to_str).unwrap_or_default()
+}
+
+pub fn parent(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+/// A project's folder. It depends on the file alone, so that one file is judged as among all.
+pub struct Root {
+    pub folder: PathBuf,
+    /// The collection or repository around it, which differs for an integration test target.
+    pub outer: PathBuf,
+    /// Whether only the names of folders suggest it.
+    pub is_guess: bool,
+    pub is_collection: bool,
+}
+
+impl Root {
+    pub fn of(workspace: &Workspace, file: &Path) -> Self {
+        let home = workspace.home_of(file);
+        let is_collection = home.layout == HomeLayout::Collection;
+        let above = || file.ancestors().skip(1);
+        let marked = match home.layout {
+            HomeLayout::Loose => {
+                above()
+                    .find(|folder| folder.join(".git").exists())
+                    .or_else(|| {
+                        above().find(|folder| workspace.files.is_file(&folder.join("ansible.cfg")))
+                    })
+            }
+            _ => Some(home.root.as_path()),
+        };
+        let outer = marked.unwrap_or_else(|| unmarked_root(parent(file)));
+        let target = above().find(|folder| parent(folder).ends_with(TARGETS));
+        Self {
+            folder: target.unwrap_or(outer).to_owned(),
+            outer: outer.to_owned(),
+            is_guess: marked.is_none() && target.is_none(),
+            is_collection: is_collection && target.is_none(),
+        }
+    }
+
+    /// Whether the file can be none of Ansible's, going by its path.
+    pub fn passes_over(&self, file: &Path) -> bool {
+        let Ok(inner) = file.strip_prefix(&self.folder) else {
+            return true;
+        };
+        let is_apart = ["changelogs", "plugins", "tests/unit", "tests/sanity"];
+        self.is_collection && is_apart.iter().any(|folder| inner.starts_with(folder))
+            || inner
+                .ancestors()
+                .skip(1)
+                .any(|folder| parent(folder).ends_with(TARGETS))
+    }
+}
+
+/// Whether a file may be a playbook, a template or an inventory, going by its name.
+pub fn may_matter(file: &Path) -> bool {
+    match extension(file) {
+        "py" | "ps1" | "psm1" | "pyc" | "rst" | "md" => file.iter().any(|part| part == "templates"),
+        _ => true,
+    }
+}
+
+fn unmarked_root(folder: &Path) -> &Path {
+    let is_part = |folder: &&Path| {
+        let name = name(folder);
+        ROLE_FOLDERS.contains(&name)
+            || matches!(name, "roles" | "group_vars" | "host_vars" | "molecule")
+    };
+    let outermost = folder
+        .ancestors()
+        .take(MAX_UNMARKED_DEPTH)
+        .filter(is_part)
+        .last();
+    outermost.map_or(folder, parent)
+}
+
+/// What a file is taken for, until something includes it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// `is_certain` in a role. Elsewhere other tools have folders of these names too.
+    Tasks {
+        is_certain: bool,
+    },
+    Vars {
+        is_certain: bool,
+    },
+    Template {
+        is_certain: bool,
+    },
+    RoleMeta,
+    /// In `group_vars` or `host_vars`.
+    HostVars,
+    Inventory,
+    /// YAML whose content must tell.
+    Yaml,
+    Foreign,
+}
+
+pub struct Layout {
+    pub root: PathBuf,
+    pub files: BTreeSet<PathBuf>,
+    pub roles: BTreeSet<PathBuf>,
+    charts: FxHashSet<PathBuf>,
+}
+
+impl Layout {
+    pub fn new(root: &Path, files: BTreeSet<PathBuf>) -> Self {
+        let mut roles = BTreeSet::new();
+        let mut charts = FxHashSet::default();
+        for file in files.iter().filter(|file| is_yaml(file)) {
+            let (folder, role) = (name(parent(file)), parent(parent(file)));
+            let is_main = file.file_stem().is_some_and(|stem| stem == "main");
+            let is_placed = name(parent(role)) == "roles" || parent(role).ends_with(TARGETS);
+            if is_main && matches!(folder, "tasks" | "defaults")
+                || is_placed && ROLE_FOLDERS.contains(&folder)
+            {
+                roles.insert(role.to_owned());
+            } else if name(file) == "Chart.yaml" {
+                charts.insert(parent(file).to_owned());
+            }
+        }
+        Self {
+            root: root.to_owned(),
+            files,
+            roles,
+            charts,
+        }
+    }
+
+    /// The folders above a file, innermost first, up to the root.
+    pub fn above<'a>(&self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+        file.ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(&self.root))
+    }
+
+    pub fn role_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
+        self.above(file).find(|folder| self.roles.contains(*folder))
+    }
+
+    pub fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
+        let after = self
+            .files
+            .range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
+        after.take_while(move |file| file.starts_with(folder))
+    }
+
+    /// Whether the file belongs to tests, which nobody previews.
+    pub fn is_test(&self, file: &Path) -> bool {
+        parent(&self.root).ends_with(TARGETS) && file.starts_with(parent(&self.root))
+            || self.above(file).any(|folder| {
+                name(folder) == "molecule"
+                    || name(folder) == "tests" && self.roles.contains(parent(folder))
+            })
+    }
+
+    pub fn place(&self, file: &Path) -> Place {
+        let is_vars = is_yaml(file) || matches!(extension(file), "json" | "");
+        let mut place = match extension(file) {
+            "yml" | "yaml" => Place::Yaml,
+            _ => Place::Foreign,
+        };
+        let stem = file.file_stem().and_then(OsStr::to_str).unwrap_or_default();
+        let may_list_hosts = is_vars || extension(file) == "ini";
+        if extension(file) == "ini" && parent(file) == self.root
+            || may_list_hosts
+                && (INVENTORY_FOLDERS.contains(&stem) || matches!(stem, "production" | "staging"))
+        {
+            place = Place::Inventory;
+        }
+        for folder in self.above(file) {
+            if self.charts.contains(folder) && !self.roles.contains(folder) {
+                return Place::Foreign;
+            }
+            if folder == self.root || self.roles.contains(folder) {
+                break;
+            }
+            let is_certain = self.roles.contains(parent(folder));
+            place = match name(folder) {
+                "group_vars" | "host_vars" if is_vars => return Place::HostVars,
+                "templates" => Place::Template { is_certain },
+                "files" if is_certain => Place::Foreign,
+                "tasks" | "handlers" if is_yaml(file) => Place::Tasks { is_certain },
+                "vars" | "defaults" if is_yaml(file) => Place::Vars { is_certain },
+                "meta"
+                    if is_certain && is_yaml(file) && matches!(stem, "main" | "argument_specs") =>
+                {
+                    Place::RoleMeta
+                }
+                folder
+                    if may_list_hosts
+                        && INVENTORY_FOLDERS.contains(&folder)
+                        && matches!(place, Place::Yaml | Place::Foreign) =>
+                {
+                    Place::Inventory
+                }
+                _ => place,
+            };
+        }
+        place
+    }
+}

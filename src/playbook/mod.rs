@@ -1,0 +1,179 @@
+//! Playbooks, roles, templates and manifests: what they read, and in which scope.
+//!
+//! Files are grouped into projects (`layout`), read into a model (`read`), and walked in the order
+//! of a run (`walk`). Of modules, nothing here knows more than their `Traits`.
+
+mod arguments;
+mod builtin;
+mod examples;
+mod injected;
+mod inventory;
+mod layout;
+mod manifest;
+mod model;
+mod notes;
+mod preview;
+mod project;
+mod provider_meta;
+mod read;
+mod respell;
+mod scope;
+mod search;
+mod snippet;
+mod survey;
+mod target;
+mod text;
+mod variables;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub use examples::Examples;
+pub use injected::{FactRead, Obstacle};
+pub use manifest::AnsibleRun;
+pub use notes::{SkipCause, SkippedRead};
+pub use preview::Harm;
+pub use provider_meta::MetaUse;
+pub use respell::Spelling;
+
+use crate::behaviour::{Behaviour, Support};
+use crate::source::Unreadable;
+use crate::workspace::{Memo, Module, Workspace};
+use layout::{Layout, Root};
+use notes::Notes;
+use project::Project;
+
+/// What a task's module means to the tasks after it.
+#[derive(Debug, Default)]
+pub struct Traits {
+    fact_keys: Vec<String>,
+    /// Whether check mode is sure to skip it.
+    is_skipped: bool,
+}
+
+impl From<&Behaviour> for Traits {
+    fn from(behaviour: &Behaviour) -> Self {
+        let keys = behaviour.facts.iter().flat_map(|facts| &facts.keys);
+        Self {
+            fact_keys: keys.map(|key| key.name.clone()).collect(),
+            is_skipped: behaviour.check_mode.support == Support::Unsupported,
+        }
+    }
+}
+
+pub struct Setting<'a> {
+    pub workspace: &'a Workspace,
+    pub traits: &'a (dyn Fn(&Module) -> Arc<Traits> + Sync),
+    /// `None` follows each project's habit.
+    pub spelling: Option<Spelling>,
+    /// The paths that were asked for, and the files below them that are no modules, sorted.
+    pub paths: &'a [PathBuf],
+    pub listed: &'a [PathBuf],
+    pub habits: Memo<PathBuf, Spelling>,
+}
+
+#[derive(Default)]
+pub struct Report {
+    /// How many files were Ansible's.
+    pub files: usize,
+    pub facts: Vec<FactRead>,
+    pub skipped: Vec<SkippedRead>,
+    pub manifests: Vec<AnsibleRun>,
+    pub unreadable: Vec<Unreadable>,
+}
+
+impl Setting<'_> {
+    /// A report for each project that these files belong to, on these files only.
+    pub fn read_files(&self, files: &[PathBuf]) -> Vec<Report> {
+        let projects = self.projects(files);
+        projects
+            .par_iter()
+            .map(|(root, selected)| self.read_project(root, selected))
+            .collect()
+    }
+
+    pub fn read_examples(&self, examples: &Examples) -> Vec<FactRead> {
+        let spelling = || self.spelling_in(&Root::of(self.workspace, examples.path()).outer);
+        examples.fact_reads(self, &spelling).unwrap_or_default()
+    }
+
+    fn projects<'f>(&self, files: &'f [PathBuf]) -> Vec<(Arc<Root>, FxHashSet<&'f Path>)> {
+        let mut roots: FxHashMap<&Path, Arc<Root>> = FxHashMap::default();
+        let mut projects = BTreeMap::new();
+        for file in files.iter().filter(|file| layout::may_matter(file)) {
+            let root = roots
+                .entry(layout::parent(file))
+                .or_insert_with(|| Arc::new(Root::of(self.workspace, file)));
+            if !root.passes_over(file) {
+                let project = projects.entry(root.folder.clone());
+                project
+                    .or_insert_with(|| (root.clone(), FxHashSet::default()))
+                    .1
+                    .insert(file.as_path());
+            }
+        }
+        // Where nothing marks a project's folder, one that lies within another is part of it.
+        let mut merged: Vec<(Arc<Root>, FxHashSet<&Path>)> = Vec::new();
+        for (root, selected) in projects.into_values() {
+            let is_around = |(outer, _): &&mut (Arc<Root>, _)| {
+                outer.is_guess && root.folder.starts_with(&outer.folder)
+            };
+            match root
+                .is_guess
+                .then(|| merged.iter_mut().rfind(is_around))
+                .flatten()
+            {
+                Some((_, all)) => all.extend(selected),
+                None => merged.push((root, selected)),
+            }
+        }
+        merged
+    }
+
+    fn files_below(&self, folder: &Path) -> Vec<PathBuf> {
+        if !self.paths.iter().any(|path| folder.starts_with(path)) {
+            return self.workspace.files.walk(folder);
+        }
+        let after = &self.listed[self.listed.partition_point(|file| **file < *folder)..];
+        after
+            .iter()
+            .take_while(|file| file.starts_with(folder))
+            .cloned()
+            .collect()
+    }
+
+    fn read_project(&self, root: &Root, selected: &FxHashSet<&Path>) -> Report {
+        let mut files = self.files_below(&root.folder);
+        files.retain(|file| layout::may_matter(file) && !root.passes_over(file));
+        let files: BTreeSet<_> = files
+            .into_iter()
+            .chain(selected.iter().map(|file| file.to_path_buf()))
+            .collect();
+        let project = Project::new(self, Layout::new(&root.folder, files));
+        let spelling = || self.spelling_in(&root.outer);
+        survey::survey(&project, Notes::new(&project, selected, &spelling))
+    }
+
+    fn spelling_in(&self, root: &Path) -> Spelling {
+        let habit = || {
+            let files = self.files_below(root);
+            let changelogs = root.join("changelogs");
+            let has_jinja = |file: &&PathBuf| {
+                (layout::is_yaml(file) || layout::extension(file) == "j2")
+                    && !file.starts_with(&changelogs)
+            };
+            let sources = files
+                .iter()
+                .filter(has_jinja)
+                .filter_map(|file| self.workspace.files.source(file).ok());
+            Spelling::usual(sources.map(|source| source.text))
+        };
+        self.spelling
+            .unwrap_or_else(|| self.habits.get(root.to_owned(), habit))
+    }
+}

@@ -1,0 +1,458 @@
+//! From YAML to the model. What Ansible would refuse is passed over.
+
+use std::rc::Rc;
+
+use super::arguments::{Argument, Arguments};
+use super::builtin;
+use super::model::{
+    Call, Effect, Keywords, Kind, Loop, Name, Play, RoleUse, Target, Task, Tasks, Vars,
+};
+use super::snippet::{self, Snippet, Value};
+use super::text::Text;
+use crate::source::Span;
+use crate::syntax::jinja::{self, Delimiters};
+use crate::syntax::yaml::Node;
+
+/// The keywords of a task that are rendered before its module runs, and need no other care.
+const RENDERED: [&str; 25] = [
+    "any_errors_fatal",
+    "async",
+    "become",
+    "become_exe",
+    "become_flags",
+    "become_method",
+    "become_user",
+    "connection",
+    "debugger",
+    "delay",
+    "delegate_facts",
+    "delegate_to",
+    "diff",
+    "ignore_unreachable",
+    "module_defaults",
+    "no_log",
+    "poll",
+    "port",
+    "remote_user",
+    "retries",
+    "run_once",
+    "sudo",
+    "sudo_user",
+    "throttle",
+    "timeout",
+];
+
+pub fn is_play(item: &Node) -> bool {
+    // An event-driven rulebook has `hosts` too.
+    item.get("hosts").is_some_and(|hosts| !hosts.is_mapping()) && item.get("rules").is_none()
+}
+
+pub fn is_playbook(root: &Node) -> bool {
+    let imports = |item: &Node| {
+        item.fields()
+            .any(|(key, _)| key.ends_with("import_playbook"))
+    };
+    root.items()
+        .iter()
+        .any(|item| is_play(item) || imports(item))
+}
+
+/// Whether a list is one of tasks, wherever it lies.
+pub fn is_surely_tasks(root: &Node) -> bool {
+    root.items().iter().any(|item| {
+        let has_builtin = item.fields().any(|(key, _)| builtin::named(key).is_some());
+        let is_marked = |(key, value): (&str, &Node)| {
+            key.starts_with("ansible.builtin.")
+                || matches!(
+                    key,
+                    "set_fact" | "include_tasks" | "import_tasks" | "include_role" | "include_vars"
+                )
+                || has_builtin && matches!(key, "register" | "become" | "changed_when" | "debug")
+                || key == "block" && is_surely_tasks(value)
+        };
+        item.fields().any(is_marked)
+    })
+}
+
+/// A playbook, or a list of tasks.
+pub fn tasks(text: &Rc<Text>, list: &Node) -> Tasks {
+    each_task(text, Some(list)).collect()
+}
+
+fn each_task<'a>(
+    text: &'a Rc<Text>,
+    list: Option<&'a Node>,
+) -> impl Iterator<Item = Rc<Task>> + 'a {
+    let items = list
+        .map_or(&[][..], Node::items)
+        .iter()
+        .filter(|item| item.is_mapping());
+    items
+        .filter_map(|item| {
+            if is_play(item) {
+                Some(play(text, item))
+            } else {
+                task(text, item)
+            }
+        })
+        .map(Rc::new)
+}
+
+/// A mapping of variables, or a list of such mappings.
+pub fn vars(text: &Rc<Text>, node: &Node) -> Vars {
+    let fields = node.one_or_many().iter().flat_map(Node::fields);
+    fields
+        .map(|(name, value)| variable(text, name, value))
+        .collect()
+}
+
+fn variable(text: &Rc<Text>, name: &str, value: &Node) -> (Name, Rc<Value>) {
+    (name.into(), Rc::new(Value::read(text, value)))
+}
+
+/// A play's `roles`, or a role's `dependencies`.
+pub fn roles<'a>(
+    text: &'a Rc<Text>,
+    list: Option<&'a Node>,
+) -> impl Iterator<Item = Rc<Task>> + 'a {
+    list.map_or(&[][..], Node::items)
+        .iter()
+        .filter_map(|entry| {
+            let name = entry
+                .get("role")
+                .or(entry.get("name"))
+                .unwrap_or(entry)
+                .text()?;
+            let (mut keywords, rest) = keywords(text, entry);
+            let parameters = rest.iter().filter(|(key, _)| key.text() != Some("role"));
+            let parameters =
+                parameters.filter_map(|(key, value)| Some(variable(text, key.text()?, value)));
+            keywords.vars = keywords.vars.iter().cloned().chain(parameters).collect();
+            let kind = Kind::Role(RoleUse {
+                name: Target::written(name),
+                tasks_from: None,
+                vars_from: None,
+                defaults_from: None,
+                is_dynamic: false,
+                is_public: true,
+            });
+            Some(Rc::new(Task {
+                text: text.clone(),
+                kind,
+                keywords,
+            }))
+        })
+}
+
+pub fn names(node: &Node) -> impl Iterator<Item = Name> {
+    node.one_or_many()
+        .iter()
+        .filter_map(Node::text)
+        .map(Name::from)
+}
+
+fn play(text: &Rc<Text>, node: &Node) -> Task {
+    let (mut keywords, _) = keywords(text, node);
+    let prompts = node.get("vars_prompt").map_or(&[][..], Node::items).iter();
+    let prompts =
+        prompts.filter_map(|prompt| Some((prompt.get("name")?.text()?.into(), Rc::default())));
+    keywords.vars = keywords.vars.iter().cloned().chain(prompts).collect();
+    let files = node.get("vars_files");
+    files
+        .iter()
+        .for_each(|files| keywords.labels.add(text, files));
+    let files = files
+        .map_or(&[][..], Node::one_or_many)
+        .iter()
+        .flat_map(names);
+    let section = |key| each_task(text, node.get(key));
+    let kind = Kind::Play(Play {
+        vars_files: files.map(|name| Target::written(&name)).collect(),
+        tasks: section("pre_tasks")
+            .chain(roles(text, node.get("roles")))
+            .chain(section("tasks"))
+            .chain(section("post_tasks"))
+            .collect(),
+        handlers: section("handlers").collect(),
+    });
+    Task {
+        text: text.clone(),
+        kind,
+        keywords,
+    }
+}
+
+/// The keywords, and the entries that are none.
+fn keywords<'a>(text: &Rc<Text>, node: &'a Node) -> (Keywords, Vec<&'a (Node, Node)>) {
+    let mut read = Keywords::default();
+    let mut rest = Vec::new();
+    let conditions = |value| snippet::conditions(text, value);
+    for entry @ (key, value) in node.entries() {
+        match key.text().unwrap_or_default() {
+            "vars" => read.vars = vars(text, value),
+            "when" => read.when = conditions(value),
+            "until" => read.until = conditions(value),
+            "changed_when" => read.changed_when = conditions(value),
+            "failed_when" => read.failed_when = conditions(value),
+            "check_mode" => read.check_mode = conditions(value).pop(),
+            "ignore_errors" => read.ignore_errors = conditions(value).pop(),
+            "collections" => read.collections = Some(names(value).collect()),
+            "environment" => read.environment.add(text, value),
+            "register" => read.register = value.text().map(Name::from),
+            "name" | "listen" => {
+                read.topics.extend(names(value));
+                read.labels.add(text, value);
+            }
+            "notify" => {
+                read.notify.extend(names(value));
+                read.labels.add(text, value);
+            }
+            "tags" => read.labels.add(text, value),
+            "loop_control" => {
+                for (key, setting) in value.fields() {
+                    match key {
+                        "break_when" => read.labels.snippets.extend(conditions(setting)),
+                        _ => read.labels.add(text, setting),
+                    }
+                }
+            }
+            key if key == "loop" || key.starts_with("with_") => {
+                let control = |key| node.at(&["loop_control", key])?.text().map(Name::from);
+                let is_plain = matches!(key, "loop" | "with_items" | "with_list");
+                // `with_items` flattens, so people also write its one template as a list.
+                let only = value
+                    .items()
+                    .first()
+                    .filter(|_| key == "with_items" && value.items().len() == 1);
+                read.repeat = Some(Loop {
+                    over: Value::read(text, only.unwrap_or(value)),
+                    is_plain,
+                    item: control("loop_var").unwrap_or_else(|| "item".into()),
+                    index: control("index_var"),
+                });
+            }
+            key if RENDERED.contains(&key) => read.arguments.add(text, value),
+            _ => rest.push(entry),
+        }
+    }
+    (read, rest)
+}
+
+fn task(text: &Rc<Text>, node: &Node) -> Option<Task> {
+    let (mut keywords, rest) = keywords(text, node);
+    let kind = if node.get("block").is_some() {
+        let section = |key| each_task(text, node.get(key)).collect();
+        Kind::Block {
+            block: section("block"),
+            rescue: section("rescue"),
+            always: section("always"),
+        }
+    } else {
+        action(text, node, &rest, &mut keywords)?
+    };
+    Some(Task {
+        text: text.clone(),
+        kind,
+        keywords,
+    })
+}
+
+fn action(
+    text: &Rc<Text>,
+    node: &Node,
+    rest: &[&(Node, Node)],
+    keywords: &mut Keywords,
+) -> Option<Kind> {
+    let (key, value) = rest
+        .iter()
+        .find(|(key, _)| !matches!(key.text(), Some("args" | "static")))?;
+    let mut arguments = Arguments::default();
+    arguments.add(text, value);
+    let module: Name = match key.text()? {
+        "action" | "local_action" => {
+            if let Some(named) = value.get("module") {
+                arguments.add(text, named);
+            }
+            (!arguments.free.is_empty())
+                .then(|| arguments.free.remove(0))?
+                .as_str()
+                .into()
+        }
+        module => module.into(),
+    };
+    let extra = node.get("args");
+    extra.iter().for_each(|extra| arguments.add(text, extra));
+    let builtin = builtin::named(&module).unwrap_or_default();
+
+    let written = [Some(value), extra].into_iter().flatten();
+    if matches!(builtin, "debug" | "assert" | "set_fact") {
+        arguments.free.iter().for_each(|word| {
+            keywords
+                .arguments
+                .snippets
+                .extend(Argument::Word(word.clone()).value().snippets);
+        });
+        for (option, argument) in &arguments.options {
+            match (builtin, &**option) {
+                ("debug", "var") => keywords.arguments.snippets.extend(argument.conditions()),
+                ("debug", _) => keywords
+                    .arguments
+                    .snippets
+                    .extend(argument.value().snippets),
+                ("assert", "that") | ("set_fact", _) => {}
+                _ => keywords.labels.snippets.extend(argument.value().snippets),
+            }
+        }
+        let keys = written.flat_map(Node::entries).map(|(key, _)| key);
+        keys.for_each(|key| keywords.labels.add(text, key));
+    } else {
+        written.for_each(|written| keywords.arguments.add(text, written));
+    }
+
+    let files =
+        |name: Option<&str>| name.map_or_else(Vec::new, |name| targets(name, node, keywords));
+    Some(match builtin {
+        "include" | "include_tasks" | "import_tasks" | "import_playbook" => {
+            let file = files(arguments.main("file"));
+            apply(text, value, keywords);
+            Kind::Include {
+                file,
+                is_dynamic: builtin == "include_tasks",
+            }
+        }
+        "include_role" | "import_role" => {
+            apply(text, value, keywords);
+            Kind::Role(role_use(&arguments, builtin == "include_role")?)
+        }
+        _ => Kind::Module(Call {
+            effect: effect(builtin, &arguments, files),
+            only_reads: only_reads(builtin, &arguments, keywords),
+            options: arguments
+                .options
+                .iter()
+                .map(|(option, _)| option.clone())
+                .collect(),
+            span: Span {
+                start: key.span.start,
+                end: key.span.end,
+            },
+            module,
+        }),
+    })
+}
+
+/// What an include hands to its tasks counts as its own.
+fn apply(text: &Rc<Text>, arguments: &Node, own: &mut Keywords) {
+    let Some(node) = arguments.get("apply") else {
+        return;
+    };
+    let (applied, _) = keywords(text, node);
+    own.check_mode = applied.check_mode.or(own.check_mode.take());
+    own.ignore_errors = applied.ignore_errors.or(own.ignore_errors.take());
+    own.when.extend(applied.when);
+    own.vars = own.vars.iter().chain(&*applied.vars).cloned().collect();
+}
+
+fn role_use(arguments: &Arguments, is_dynamic: bool) -> Option<RoleUse> {
+    let target = |option| arguments.text(option).map(Target::written);
+    let is_public = arguments
+        .text("public")
+        .map(|flag| matches!(flag, "true" | "True" | "yes"));
+    Some(RoleUse {
+        name: target("name").or_else(|| target("role"))?,
+        tasks_from: target("tasks_from"),
+        vars_from: target("vars_from"),
+        defaults_from: target("defaults_from"),
+        is_dynamic,
+        is_public: is_public.unwrap_or(!is_dynamic),
+    })
+}
+
+fn effect(
+    builtin: &str,
+    arguments: &Arguments,
+    files: impl Fn(Option<&str>) -> Vec<Target>,
+) -> Effect {
+    let options = arguments.options.iter();
+    match builtin {
+        "set_fact" => {
+            let facts = options.filter(|(name, _)| &**name != "cacheable");
+            Effect::SetFacts(
+                facts
+                    .map(|(name, value)| (name.clone(), Rc::new(value.value())))
+                    .collect(),
+            )
+        }
+        "add_host" => Effect::SetNames(options.map(|(name, _)| name.clone()).collect()),
+        "include_vars" => match (arguments.text("name"), arguments.text("dir")) {
+            (Some(name), _) => Effect::SetNames(vec![name.into()]),
+            (_, Some(folder)) => {
+                Effect::IncludeVars(vec![Target::written(&format!("{folder}/{{{{ file }}}}"))])
+            }
+            _ => Effect::IncludeVars(files(arguments.main("file"))),
+        },
+        "template" => {
+            let mut delimiters = Box::<Delimiters>::default();
+            for (option, _) in options {
+                delimiters.set(option, arguments.text(option).unwrap_or_default());
+            }
+            Effect::Render(files(arguments.text("src")), delimiters)
+        }
+        "copy" => Effect::Copy(files(arguments.text("src"))),
+        "assert" => Effect::Assert(
+            arguments
+                .get("that")
+                .map_or_else(Vec::new, Argument::conditions),
+        ),
+        "fail" => Effect::Stop,
+        "meta"
+            if matches!(
+                arguments.main("free_form"),
+                Some("end_play" | "end_host" | "end_batch" | "end_role")
+            ) =>
+        {
+            Effect::Stop
+        }
+        _ => arguments
+            .get("state")
+            .map_or(Effect::None, |state| Effect::State(state.value())),
+    }
+}
+
+fn only_reads(builtin: &str, arguments: &Arguments, keywords: &Keywords) -> Option<bool> {
+    let is_false = |condition: &Snippet| condition.expr == Some(jinja::Expr::Bool(false));
+    let is_safe = |method: &str| {
+        ["GET", "HEAD"]
+            .iter()
+            .any(|safe| method.eq_ignore_ascii_case(safe))
+    };
+    match builtin {
+        "uri" => {
+            Some(arguments.text("method").is_none_or(is_safe) && arguments.get("dest").is_none())
+        }
+        "tempfile" | "fetch" => Some(false),
+        _ => keywords.changed_when.iter().any(is_false).then_some(true),
+    }
+}
+
+/// The files that a name may stand for. Where it is the loop's item, they are the loop's.
+fn targets(name: &str, task: &Node, keywords: &Keywords) -> Vec<Target> {
+    let is_item =
+        |repeat: &Loop| jinja::inline(name).is_ok_and(|name| name.as_name() == Some(&repeat.item));
+    let loops = ["loop", "with_items", "with_first_found"];
+    let items = loops
+        .iter()
+        .find_map(|key| task.get(key))
+        .map_or(&[][..], Node::items);
+    if keywords.repeat.as_ref().is_some_and(is_item)
+        && !items.is_empty()
+        && items.iter().all(|item| item.text().is_some())
+    {
+        return items
+            .iter()
+            .filter_map(Node::text)
+            .map(Target::written)
+            .collect();
+    }
+    vec![Target::written(name)]
+}

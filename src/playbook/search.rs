@@ -1,0 +1,178 @@
+//! Finds files, roles and modules by name, where Ansible looks for them.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::layout::parent;
+use super::model::{Base, Name, Target};
+use super::project::Project;
+use super::target::{self, ANY};
+use super::{Traits, builtin};
+use crate::workspace::{self, Home, Layout as HomeLayout, Module};
+
+/// Where a task stands.
+#[derive(Clone, Copy)]
+pub struct Whereabouts<'a> {
+    pub file: &'a Path,
+    pub role: Option<&'a Path>,
+    /// The folder of the playbook.
+    pub playbook: &'a Path,
+}
+
+#[derive(Clone)]
+pub enum Resolved {
+    Builtin(&'static str),
+    Analysed(Arc<Traits>),
+    Unknown,
+}
+
+impl Project<'_> {
+    /// The first file of that name, or every one that an inexact name may stand for.
+    /// `usual` is the folder that holds files of its kind, such as `templates`.
+    pub fn find_files(&self, target: &Target, usual: &str, from: Whereabouts) -> Vec<PathBuf> {
+        let own = parent(from.file);
+        let bases = match target.base {
+            Base::Role => Vec::from_iter(from.role.map(Path::to_owned)),
+            Base::Playbook => vec![from.playbook.to_owned()],
+            Base::Search => {
+                let beside = (usual == "tasks").then(|| own.to_owned());
+                let searched = [from.role, Some(own), Some(from.playbook)]
+                    .into_iter()
+                    .flatten();
+                let searched = searched.flat_map(|base| [base.join(usual), base.to_owned()]);
+                beside.into_iter().chain(searched).collect()
+            }
+        };
+        let mut places = bases
+            .iter()
+            .map(|base| workspace::absolute(base, Path::new(&target.pattern)));
+        if target.is_exact() {
+            return Vec::from_iter(places.find(|file| self.is_file(file)));
+        }
+        // A name that starts with an unknown part fits too much, outside the usual folder.
+        let is_vague = target.base == Base::Search && target.pattern.starts_with(ANY);
+        let places = places
+            .zip(&bases)
+            .filter(|(_, base)| !is_vague || base.iter().any(|part| part == usual));
+        let mut found = places.map(|(pattern, _)| self.matching(&pattern));
+        found.find(|files| !files.is_empty()).unwrap_or_default()
+    }
+
+    fn matching(&self, pattern: &Path) -> Vec<PathBuf> {
+        let is_known = |folder: &&Path| !folder.to_string_lossy().contains(ANY);
+        let folder = pattern.ancestors().find(is_known).unwrap_or(pattern);
+        let text = pattern.to_string_lossy();
+        let fits = |file: &&PathBuf| target::matches(&text, &file.to_string_lossy());
+        self.layout.below(folder).filter(fits).cloned().collect()
+    }
+
+    pub fn find_role(
+        &self,
+        name: &Target,
+        collections: &[Name],
+        from: Whereabouts,
+    ) -> Option<PathBuf> {
+        let files = &self.setting.workspace.files;
+        let exists =
+            |folder: &PathBuf| self.layout.roles.contains(folder) || files.is_folder(folder);
+        let below = |base: &Path| workspace::absolute(base, Path::new(&name.pattern));
+        match name.base {
+            _ if !name.is_exact() || name.is_blank() => return None,
+            Base::Role => return from.role.map(below).filter(exists),
+            Base::Playbook => return Some(below(from.playbook)).filter(exists),
+            Base::Search => {}
+        }
+        let home = self.setting.workspace.home_of(from.file);
+        let in_collection = |collection: &str, role: &str| {
+            let collection = self.setting.workspace.collection(&home, collection)?;
+            Some(collection.root.join("roles").join(role)).filter(exists)
+        };
+        let qualified = name
+            .pattern
+            .rsplit_once('.')
+            .filter(|(collection, _)| collection.contains('.'));
+        let listed = || {
+            collections
+                .iter()
+                .find_map(|collection| in_collection(collection, &name.pattern))
+        };
+        let beside = [
+            Some(from.playbook.join("roles")),
+            from.role.map(|role| parent(role).to_owned()),
+        ];
+        let around = self
+            .layout
+            .above(from.file)
+            .map(|folder| folder.join("roles"));
+        let is_named = |role: &&PathBuf| role.ends_with(&name.pattern);
+        qualified
+            .and_then(|(collection, role)| in_collection(collection, role))
+            .or_else(listed)
+            .or_else(|| {
+                beside
+                    .into_iter()
+                    .flatten()
+                    .chain(around)
+                    .map(|base| below(&base))
+                    .find(exists)
+            })
+            // `roles_path` may name any folder of the project.
+            .or_else(|| self.layout.roles.iter().find(is_named).cloned())
+            .or_else(|| {
+                Some(below(from.playbook)).filter(|path| name.pattern.contains('/') && exists(path))
+            })
+    }
+
+    /// A short name is tried in the listed collections, in `library/`, then among the builtins.
+    pub fn find_module(&self, name: &str, collections: &[Name], from: Whereabouts) -> Resolved {
+        let workspace = self.setting.workspace;
+        let analysed = |module: Module| Resolved::Analysed((self.setting.traits)(&module));
+        let builtin = builtin::named(name).map(Resolved::Builtin);
+        let short = name.strip_prefix("ansible.legacy.").unwrap_or(name);
+        let home = workspace.home_of(from.file);
+        if short.contains('.') {
+            return builtin
+                .or_else(|| workspace.find_module(&home, name).map(analysed))
+                .unwrap_or(Resolved::Unknown);
+        }
+        let in_collection = |collection: &str| match collection {
+            "ansible.builtin" | "ansible.legacy" => builtin.clone(),
+            _ => workspace
+                .find_module(&home, &format!("{collection}.{short}"))
+                .map(analysed),
+        };
+        let in_library = || {
+            let folders = from
+                .role
+                .into_iter()
+                .chain([from.playbook])
+                .chain(self.layout.above(from.file));
+            let mut homes = folders.map(|folder| Arc::new(Home::loose(folder)));
+            homes.find_map(|home| {
+                workspace
+                    .files
+                    .is_folder(&home.modules())
+                    .then(|| workspace.module_in(&home, short))?
+            })
+        };
+        let own = || (home.layout == HomeLayout::Collection).then(|| in_collection(home.key()))?;
+        // A collection's roles search it first. Its tests and examples often rely on old routing.
+        let is_own_role = from
+            .role
+            .is_some_and(|role| parent(role) == home.root.join("roles"));
+        let is_searched = short == name;
+        (is_searched && is_own_role)
+            .then(own)
+            .flatten()
+            .or_else(|| {
+                collections
+                    .iter()
+                    .filter(|_| is_searched)
+                    .find_map(|collection| in_collection(collection))
+            })
+            .or_else(|| in_library().map(analysed))
+            .or(builtin.clone())
+            .or_else(own)
+            .unwrap_or(Resolved::Unknown)
+    }
+}

@@ -1,0 +1,298 @@
+//! The ways in which Jinja reads one of a host's variables.
+
+use std::rc::Rc;
+
+use super::model::Target;
+use super::snippet::Snippet;
+use super::target::ANY;
+use super::text::Text;
+use crate::source::Span;
+use crate::syntax::jinja::{self, Applied, Args, Expr, Operator, Word};
+
+pub struct Read<'a> {
+    pub text: &'a Rc<Text>,
+    /// With `ANY` for a part that is made at run time.
+    pub name: &'a str,
+    pub span: Span,
+    /// Through `hostvars`, which holds no variables of plays, roles or tasks.
+    pub of_host: bool,
+    pub form: Form,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    /// `name` or `hostvars[host].name`.
+    Identifier,
+    /// `hostvars[host]['name']`.
+    Subscript,
+    /// `extract(hostvars, 'name')`.
+    Key,
+    /// `extract(hostvars, ['name', 'inner'])`.
+    FirstKey,
+    /// `map(attribute='name.inner')`.
+    Path,
+    /// `hostvars[host].get('name')`, with the span of `get`.
+    Get(Span),
+    /// `lookup('vars', 'name')`, with the span of the call's last character.
+    Lookup(Span),
+    /// Put together at run time.
+    Built,
+    /// A form that has no plain counterpart under `ansible_facts`.
+    Other,
+}
+
+pub enum Use<'a> {
+    Variable(Read<'a>),
+    /// Another template that is rendered.
+    Template(Target),
+}
+
+pub fn visit_uses(snippet: &Snippet, visit: &mut dyn FnMut(Use)) {
+    let mut finder = Finder {
+        text: &snippet.text,
+        visit,
+    };
+    snippet.expr.iter().for_each(|root| {
+        root.walk(&mut |expr| {
+            finder.inspect(expr);
+            if snippet.is_condition {
+                finder.rendered_again(expr);
+            }
+        })
+    });
+}
+
+/// A filter's, test's or lookup's name without the prefix of ansible-core's own.
+pub fn short(name: &str) -> &str {
+    name.strip_prefix("ansible.builtin.").unwrap_or(name)
+}
+
+struct Finder<'a> {
+    text: &'a Rc<Text>,
+    visit: &'a mut dyn FnMut(Use),
+}
+
+impl Finder<'_> {
+    fn inspect(&mut self, expr: &Expr) {
+        match expr {
+            Expr::Name(word) => self.found(&word.text, word.span, false, Form::Identifier),
+            Expr::Get { of, key, dotted } => {
+                if let Some(of_host) = variables_of(of) {
+                    match (&**key, dotted) {
+                        (Expr::Str(word), true) => {
+                            self.found(&word.text, word.span, of_host, Form::Identifier)
+                        }
+                        _ => self.named_by(key, of_host, Form::Subscript),
+                    }
+                }
+            }
+            Expr::Binary(Operator::In, key, within) => {
+                if let Some(of_host) = variables_of(within) {
+                    self.named_by(key, of_host, Form::Other);
+                }
+            }
+            Expr::Call { callee, args, span } => self.call(callee, args, *span),
+            Expr::Filter(filter) => self.filter(filter),
+            Expr::Include(name) => (self.visit)(Use::Template(Target::computed(name))),
+            _ => {}
+        }
+    }
+
+    fn call(&mut self, callee: &Expr, args: &Args, span: Span) {
+        let Some((first, terms)) = args.positional.split_first() else {
+            return;
+        };
+        if let Expr::Get {
+            of,
+            key,
+            dotted: true,
+        } = callee
+            && let (Expr::Str(method), Some(of_host)) = (&**key, variables_of(of))
+            && &*method.text == "get"
+        {
+            return self.named_by(first, of_host, Form::Get(method.span));
+        }
+        let Some(function @ ("lookup" | "query" | "q")) = callee.as_name() else {
+            return;
+        };
+        let is_plain = function == "lookup" && terms.len() == 1 && args.named.is_empty();
+        let last = Span {
+            start: span.end.saturating_sub(1),
+            end: span.end,
+        };
+        for term in terms {
+            self.rendered_again(term);
+            match first.as_str().map(short) {
+                Some("vars") => self.named_by(
+                    term,
+                    false,
+                    if is_plain {
+                        Form::Lookup(last)
+                    } else {
+                        Form::Other
+                    },
+                ),
+                Some("template") => (self.visit)(Use::Template(Target::computed(term))),
+                _ => {}
+            }
+        }
+    }
+
+    fn filter(&mut self, filter: &Applied) {
+        match extracted(filter) {
+            Some([Expr::List(keys), ..]) => keys
+                .iter()
+                .take(1)
+                .for_each(|key| self.named_by(key, true, Form::FirstKey)),
+            Some([key, ..]) => self.named_by(key, true, Form::Key),
+            _ => {}
+        }
+        let path = match short(&filter.name) {
+            "selectattr" | "rejectattr" | "groupby" => filter.args.get(0, "attribute"),
+            _ => filter.args.named("attribute"),
+        };
+        if let Some(path) = path.filter(|_| is_list_of_hosts(&filter.to)) {
+            self.named_by(path, true, Form::Path);
+        }
+    }
+
+    /// Lookups and conditions render a template that stands in one of their strings.
+    fn rendered_again(&mut self, expr: &Expr) {
+        if let Expr::Str(word) = expr
+            && jinja::has_tags(&word.text)
+        {
+            visit_uses(
+                &Snippet::template(self.text.inside_quotes(word.span)),
+                self.visit,
+            );
+        }
+    }
+
+    /// A read of the variable whose name is the value of `key`.
+    fn named_by(&mut self, key: &Expr, of_host: bool, form: Form) {
+        if let Expr::Str(word) = key
+            && !jinja::has_tags(&word.text)
+        {
+            let name = match form {
+                Form::Path => word.text.split('.').next().unwrap_or_default(),
+                _ => &word.text,
+            };
+            let start = word.span.start as usize + 1;
+            let span = Span::from(start..start + name.len());
+            let is_verbatim =
+                self.text.at(span) == name && word.span.range().len() == word.text.len() + 2;
+            return match is_verbatim {
+                true => self.found(name, span, of_host, form),
+                false => self.found(name, word.span, of_host, Form::Other),
+            };
+        }
+        if let Some((pattern, span)) = built_name(key.resolved()) {
+            self.found(&pattern, span, of_host, Form::Built);
+        }
+    }
+
+    fn found(&mut self, name: &str, span: Span, of_host: bool, form: Form) {
+        (self.visit)(Use::Variable(Read {
+            text: self.text,
+            name,
+            span,
+            of_host,
+            form,
+        }));
+    }
+}
+
+/// A name that starts with a string, and the place of that string.
+fn built_name(key: &Expr) -> Option<(String, Span)> {
+    let filled = |format: &Expr, hole: &str| match format {
+        Expr::Str(Word { text, span }) => {
+            Some((text.replace(hole, ANY.encode_utf8(&mut [0; 4])), *span))
+        }
+        _ => None,
+    };
+    match key {
+        Expr::Str(word) => Some((Target::written(&word.text).pattern, word.span)),
+        Expr::Binary(Operator::Join, start, end) => {
+            let (name, span) = built_name(start)?;
+            Some((name + &Target::computed(end).pattern, span))
+        }
+        Expr::Binary(Operator::Format, format, _) => filled(format, "%s"),
+        Expr::Filter(filter) if &*filter.name == "format" => filled(&filter.to, "%s"),
+        Expr::Filter(filter) if matches!(short(&filter.name), "replace" | "regex_replace") => {
+            built_name(&filter.to)
+        }
+        Expr::Call { callee, .. } => match &**callee {
+            Expr::Get { of, key, .. } if key.as_str() == Some("format") => filled(of, "{}"),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+/// Whether the value holds a host's variables, and if so whether it comes from `hostvars`.
+pub fn variables_of(value: &Expr) -> Option<bool> {
+    let is_host = match value.resolved() {
+        Expr::Name(word) => return (&*word.text == "vars").then_some(false),
+        Expr::Get { of, key, .. } => {
+            let is_method = matches!(key.as_str(), Some("keys" | "values" | "items" | "get"));
+            is_hostvars(of) && !is_method
+                || is_list_of_hosts(of)
+                || **key == Expr::Int(1) && is_host_pair(of)
+        }
+        Expr::Element(list) => is_list_of_hosts(list),
+        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "get"),
+        Expr::Filter(filter) => match short(&filter.name) {
+            "extract" => extracted(filter).is_some_and(<[Expr]>::is_empty),
+            "first" | "last" | "random" => is_list_of_hosts(&filter.to),
+            "default" | "d" => return variables_of(&filter.to),
+            _ => false,
+        },
+        _ => false,
+    };
+    is_host.then_some(true)
+}
+
+fn is_hostvars(value: &Expr) -> bool {
+    value.resolved().as_name() == Some("hostvars")
+}
+
+fn is_method_of_hostvars(callee: &Expr, method: &str) -> bool {
+    matches!(callee, Expr::Get { of, key, .. } if is_hostvars(of) && key.as_str() == Some(method))
+}
+
+fn is_host_pair(value: &Expr) -> bool {
+    let Expr::Element(pairs) = value.resolved() else {
+        return false;
+    };
+    match &**pairs {
+        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "items"),
+        Expr::Filter(filter) => {
+            matches!(&*filter.name, "dictsort" | "items") && is_hostvars(&filter.to)
+        }
+        _ => false,
+    }
+}
+
+fn is_list_of_hosts(value: &Expr) -> bool {
+    match value.resolved() {
+        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "values"),
+        Expr::Filter(filter) => match short(&filter.name) {
+            "map" => extracted(filter).is_some_and(<[Expr]>::is_empty),
+            "list" | "select" | "reject" | "selectattr" | "rejectattr" | "sort" | "unique"
+            | "reverse" => is_list_of_hosts(&filter.to),
+            _ => false,
+        },
+        _ => false,
+    }
+}
+
+/// The keys in `extract(hostvars, KEYS)` or `map('extract', hostvars, KEYS)`.
+fn extracted(filter: &Applied) -> Option<&[Expr]> {
+    let args = match (short(&filter.name), &filter.args.positional[..]) {
+        ("extract", args) => args,
+        ("map", [name, args @ ..]) if name.as_str().map(short) == Some("extract") => args,
+        _ => return None,
+    };
+    let (container, keys) = args.split_first()?;
+    (is_hostvars(container) && filter.args.named.is_empty()).then_some(keys)
+}
