@@ -16,15 +16,16 @@ use crate::output::{Format, Listing};
 use crate::policy::baseline::Baseline;
 use crate::policy::{AcceptedBy, Levels};
 use crate::wording::counted;
-use crate::workspace::{Revision, repository_root, working_folder};
+use crate::workspace::{Repository, Revision, repository_root, working_folder};
 
 #[derive(clap::Args)]
+#[command(args_override_self = true)]
 pub struct Args {
     #[command(flatten)]
     project: ProjectArgs,
 
-    #[arg(long, value_enum, default_value_t)]
     /// How findings are written
+    #[arg(long, value_enum, default_value_t)]
     format: Format,
 
     /// Write that format to the file, and `concise` to standard output
@@ -51,12 +52,16 @@ pub struct Args {
     #[arg(long, value_name = "REV")]
     since: Option<String>,
 
+    /// Report only on files that are committed or staged
+    #[arg(long)]
+    tracked: bool,
+
     /// Hide the findings that this file records
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
 
     /// Record today's findings in this file
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["since", "output"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["since", "output", "tracked"])]
     write_baseline: Option<PathBuf>,
 
     /// Apply the safe fixes, and report what is left
@@ -153,8 +158,9 @@ fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>>
     let baseline = baseline.or_else(|| project.policy.config.baseline.clone());
     let baseline = baseline.as_deref().map(Baseline::read).transpose()?;
     let base = (args.since.as_ref())
-        .map(|revision| Revision::merge_base(&project.paths, revision))
-        .transpose()?;
+        .map(|revision| Revision::merge_base(Repository::around(&project.paths)?, revision))
+        .transpose()
+        .context("--since")?;
     let linter = Linter {
         analyser: project.analyser(),
         policy: &project.policy,
@@ -163,6 +169,11 @@ fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>>
         progress: &Progress::start(),
     };
     let mut outcome = linter.run(&project.paths, |_| ())?;
+    if args.tracked {
+        let staged = Repository::around(&project.paths).and_then(|git| git.staged());
+        let staged = staged.context("--tracked")?;
+        (outcome.findings).retain(|judged| staged.contains(&*judged.finding.place.path));
+    }
     if let Some(base) = base {
         linter.accept_since(Arc::new(base), &project.paths, &mut outcome.findings)?;
     }

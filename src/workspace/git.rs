@@ -1,8 +1,9 @@
 //! Runs git's plumbing, and nothing that a repository's config could turn into a command.
 //!
-//! The commands used here read objects and refs. They touch neither the index nor the work tree,
-//! so no filter, hook, monitor or diff driver runs, and no transport is allowed.
+//! The commands used here only read objects, refs and the index. They never look at the work tree,
+//! so no filter, hook or diff driver runs. The file monitor is off, and no transport is allowed.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Stdio};
@@ -10,7 +11,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use anyhow::{Context, Result, bail};
 
 use super::files::within_limit;
-use super::shown;
+use super::{shown, working_folder};
 
 pub struct Repository {
     /// The top of the work tree, as the checked path reaches it.
@@ -23,13 +24,18 @@ pub fn repository_root(path: &Path) -> Option<&Path> {
 }
 
 impl Repository {
-    pub fn around(path: &Path) -> Result<Self> {
-        let root = repository_root(path).with_context(|| {
-            format!(
-                "--since needs a git repository, and {} is in none",
-                shown(path)
-            )
-        })?;
+    /// The repository that holds every path.
+    pub fn around(paths: &[PathBuf]) -> Result<Self> {
+        let first = paths.first().map_or(working_folder(), PathBuf::as_path);
+        let root = repository_root(first)
+            .with_context(|| format!("{} is not in a git repository", shown(first)))?;
+        if let Some(other) = paths.iter().find(|path| !path.starts_with(root)) {
+            bail!(
+                "{} lies outside the repository of {}",
+                shown(other),
+                shown(first)
+            );
+        }
         let repository = Self {
             root: root.to_owned(),
         };
@@ -75,6 +81,16 @@ impl Repository {
             Some((mode.to_owned(), object.to_owned(), PathBuf::from(path)))
         };
         Ok(listing.split('\0').filter_map(entry).collect())
+    }
+
+    /// The files of the index, which the next commit will have.
+    pub fn staged(&self) -> Result<HashSet<PathBuf>> {
+        let listing = self.run(&["ls-files", "-z"])?;
+        let listing = String::from_utf8_lossy(&listing);
+        Ok(listing
+            .split('\0')
+            .map(|path| self.root.join(path))
+            .collect())
     }
 
     pub fn objects(&self) -> Result<Objects> {
@@ -124,13 +140,12 @@ impl Repository {
             // A hook inherits these, relative to wherever git started it.
             .env_remove("GIT_DIR")
             .env_remove("GIT_WORK_TREE")
-            .env_remove("GIT_INDEX_FILE")
             .stdin(Stdio::null());
         command
     }
 }
 
-const NO_GIT: &str = "--since needs `git`, which could not be started";
+const NO_GIT: &str = "`git` could not be started";
 
 /// One `git cat-file` that serves every read.
 pub struct Objects {

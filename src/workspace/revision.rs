@@ -11,7 +11,7 @@ use anyhow::{Result, bail};
 use super::files::Kind;
 use super::git::{Objects, Repository};
 use super::home::COLLECTIONS;
-use super::{Disk, Files, absolute, shown, working_folder};
+use super::{Disk, Files, absolute, shown};
 
 /// The longest chain of links that is followed, as on Linux.
 const MAX_LINKS: usize = 40;
@@ -39,19 +39,8 @@ enum Found<'a> {
 }
 
 impl Revision {
-    /// The merge base of `HEAD` and `revision`, in the repository that holds the paths.
-    pub fn merge_base(paths: &[PathBuf], revision: &str) -> Result<Self> {
-        let first = paths.first().map_or(working_folder(), PathBuf::as_path);
-        let repository = Repository::around(first)?;
-        if let Some(other) = paths
-            .iter()
-            .find(|path| !path.starts_with(&repository.root))
-        {
-            bail!(
-                "--since compares one repository, and {} lies outside it",
-                shown(other)
-            );
-        }
+    /// The merge base of `HEAD` and `revision`.
+    pub fn merge_base(repository: Repository, revision: &str) -> Result<Self> {
         let tree = match repository.merge_base(revision)? {
             Some(commit) => repository.tree(&commit)?,
             None => Vec::new(),
