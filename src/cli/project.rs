@@ -83,7 +83,10 @@ impl Project {
 
     pub fn shown_paths(&self) -> String {
         let paths: Vec<_> = self.paths.iter().map(|path| shown(path)).collect();
-        paths.join(", ")
+        match &paths[..] {
+            [only] if only == "." => "this folder".to_owned(),
+            _ => paths.join(", "),
+        }
     }
 }
 

@@ -28,7 +28,7 @@ impl Repository {
     pub fn around(paths: &[PathBuf]) -> Result<Self> {
         let first = paths.first().map_or(working_folder(), PathBuf::as_path);
         let root = repository_root(first)
-            .with_context(|| format!("{} is not in a git repository", shown(first)))?;
+            .with_context(|| format!("`{}` is not in a git repository", shown(first)))?;
         if let Some(other) = paths.iter().find(|path| !path.starts_with(root)) {
             bail!(
                 "{} lies outside the repository of {}",

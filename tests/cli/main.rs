@@ -1,1 +1,4 @@
 //! Tests through the real binary. They share one executable, so that they link once.
+
+mod check;
+mod project;
