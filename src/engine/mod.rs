@@ -1,6 +1,41 @@
 //! Interprets a module abstractly, and describes what it does.
 
-use crate::behaviour::Behaviour;
+mod ansible;
+mod builtins;
+mod calls;
+mod choices;
+mod classes;
+mod containers;
+mod effects;
+mod exceptions;
+mod expressions;
+mod foreign;
+mod imports;
+mod items;
+mod limits;
+mod logic;
+mod loops;
+mod machine;
+mod methods;
+mod options;
+mod record;
+mod scopes;
+mod spelling;
+mod statements;
+mod strings;
+mod taint;
+mod triage;
+mod truth;
+mod value;
+mod verdict;
+
+use std::cell::RefCell;
+
+use bumpalo::Bump;
+
+use self::machine::{Machine, Purpose};
+use self::scopes::Frame;
+use crate::behaviour::{Behaviour, ReturnsFacts};
 use crate::library::Library;
 use crate::syntax::ir::Program;
 
@@ -54,11 +89,53 @@ pub enum Depth {
     Triage,
 }
 
+impl Subject<'_> {
+    fn short_name(&self) -> &str {
+        self.name.rsplit('.').next().unwrap_or(self.name)
+    }
+}
+
+thread_local! {
+    /// Reused from module to module, so that its pages stay warm.
+    static ARENA: RefCell<Bump> = RefCell::new(Bump::new());
+}
+
 pub fn analyse(
-    _subject: &Subject,
-    _programs: &dyn Programs,
-    _library: &Library,
-    _depth: Depth,
+    subject: &Subject,
+    programs: &dyn Programs,
+    library: &Library,
+    depth: Depth,
 ) -> Behaviour {
-    Behaviour::default()
+    let Some(entry) = subject.action.or(subject.code) else {
+        return Behaviour {
+            notes: vec!["its code is not at hand".to_owned()],
+            ..Behaviour::default()
+        };
+    };
+    let mut arena = ARENA.take();
+    let run = |purpose| {
+        let mut machine = Machine::new(
+            &arena,
+            subject,
+            programs,
+            library,
+            purpose,
+            Frame::of_file(&arena, entry),
+        );
+        machine.depth = depth;
+        machine.run_task();
+        machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
+        machine
+    };
+    let mut effects = run(Purpose::Effects);
+    let mut behaviour = effects.describe();
+    if behaviour.returns_facts == ReturnsFacts::Yes {
+        behaviour.facts = run(Purpose::Facts)
+            .describe_facts(&mut behaviour.notes)
+            .or_else(|| effects.describe_facts(&mut behaviour.notes));
+    }
+    drop(effects);
+    arena.reset();
+    ARENA.set(arena);
+    behaviour
 }

@@ -1,17 +1,152 @@
-//! What calls and commands do: the `library` section of rule files.
+//! What calls and commands do: the `library` section of rule files. `docs/library.md` has the format.
 
+mod calls;
+mod commands;
+mod words;
+
+use std::sync::OnceLock;
+
+use anyhow::Context;
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+
+pub use self::calls::{Call, Does, Node, Origin};
+use self::commands::Command;
+use self::words::Words;
+pub use self::words::{OptionRole, Verb};
+use crate::source::Source;
+use crate::syntax::ir::Program;
+
+/// Stands for an unknown part of a text.
+pub const HOLE: &str = "\u{1}";
+/// Stands for a path inside a temporary folder.
+pub const TEMPORARY_HOLE: &str = "\u{2}";
+
+macro_rules! rule_files {
+    ($folder:literal: $($name:literal),*) => {
+        &[$(($name, include_str!(concat!("../../rules/", $folder, "/", $name)))),*]
+    };
+}
+
+const KNOWLEDGE: &[(&str, &str)] =
+    rule_files!("library": "python.yml", "ansible.yml", "clients.yml", "commands.yml", "words.yml");
+
+/// Python that stands in for code which need not be installed.
+const MODELS: &[(&str, &str)] = rule_files!("models": "ansible.py", "python.py");
 
 /// The `library` section of one rule file.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Knowledge {}
+pub struct Knowledge {
+    /// By dotted name.
+    calls: Vec<Call>,
+    /// By bare name, on an object of unknown type.
+    methods: Vec<Call>,
+    commands: Vec<Command>,
+    words: Words,
+}
 
-pub struct Library {}
+#[derive(Deserialize)]
+struct RuleFile {
+    library: Knowledge,
+}
+
+/// Whether something changes the target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Judgement {
+    Reads,
+    Writes,
+    /// It counts as a write only where the module bears that out.
+    MayWrite,
+    #[default]
+    Unknown,
+}
+
+pub struct Library {
+    root: Node,
+    methods: Node,
+    commands: Vec<Command>,
+    programs: FxHashMap<String, usize>,
+    words: Words,
+    models: Vec<OnceLock<Option<Program>>>,
+}
 
 impl Library {
     /// The built-in knowledge under `rules/library`, then the user's, which wins.
-    pub fn new(_extra: Vec<Knowledge>) -> anyhow::Result<Self> {
-        Ok(Self {})
+    pub fn new(extra: Vec<Knowledge>) -> anyhow::Result<Self> {
+        let mut library = Self {
+            root: Node::default(),
+            methods: Node::default(),
+            commands: Vec::new(),
+            programs: FxHashMap::default(),
+            words: Words::default(),
+            models: MODELS.iter().map(|_| OnceLock::new()).collect(),
+        };
+        for (name, text) in KNOWLEDGE {
+            let file: RuleFile =
+                serde_saphyr::from_str(text).with_context(|| format!("rules/library/{name}"))?;
+            library.learn(file.library);
+        }
+        extra
+            .into_iter()
+            .for_each(|knowledge| library.learn(knowledge));
+        Ok(library)
+    }
+
+    fn learn(&mut self, knowledge: Knowledge) {
+        knowledge
+            .calls
+            .into_iter()
+            .for_each(|call| self.root.insert(call));
+        knowledge
+            .methods
+            .into_iter()
+            .for_each(|call| self.methods.insert(call));
+        for command in knowledge.commands {
+            self.programs.extend(
+                command
+                    .names
+                    .iter()
+                    .map(|name| (name.clone(), self.commands.len())),
+            );
+            self.commands.push(command);
+        }
+        self.words.extend(knowledge.words);
+    }
+
+    pub fn find(&self, dotted: &str) -> Option<&Node> {
+        dotted.split('.').try_fold(&self.root, Node::child)
+    }
+
+    pub fn method(&self, name: &str) -> Option<&Call> {
+        self.methods.exact_child(name)?.call()
+    }
+
+    /// What describes the object that a call gives.
+    pub fn returned(&self, call: &Call) -> Option<&Node> {
+        self.find(call.returns.as_deref()?)
+    }
+
+    /// The file and the name in it that stand in for a call.
+    pub fn model<'a>(&'a self, node: &'a Node) -> Option<(&'a Program, &'a str)> {
+        let (file, name) = node.call()?.model.as_deref()?.split_once('.')?;
+        let index = MODELS
+            .iter()
+            .position(|model| model.0.strip_suffix(".py") == Some(file))?;
+        let (path, text) = MODELS[index];
+        let parse = || {
+            crate::syntax::python::parse(Source::new(std::path::Path::new(path), text.to_owned()))
+                .ok()
+        };
+        Some((self.models[index].get_or_init(parse).as_ref()?, name))
+    }
+
+    pub fn is_model(&self, program: &Program) -> bool {
+        self.models
+            .iter()
+            .filter_map(OnceLock::get)
+            .flatten()
+            .any(|model| std::ptr::eq(model, program))
     }
 }

@@ -51,6 +51,7 @@ impl Built {
         Program {
             source,
             tables: self.0,
+            remembered: std::sync::OnceLock::new(),
         }
     }
 }

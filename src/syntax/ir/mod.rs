@@ -284,6 +284,7 @@ pub struct Imported {
 pub struct Program {
     pub source: Source,
     tables: Tables,
+    remembered: std::sync::OnceLock<bool>,
 }
 
 /// A string that a file or class assigns to a name, such as `DOCUMENTATION`.
@@ -368,6 +369,30 @@ impl Program {
             text: self.text(text),
             span: self.span(value),
             verbatim_at: Some(text.0.start).filter(|&at| (at as usize) < self.source.text.len()),
+        })
+    }
+
+    /// Answers one question about the text, once for all the modules that import this file.
+    pub fn remembered(&self, question: impl FnOnce(&str) -> bool) -> bool {
+        *self.remembered.get_or_init(|| question(&self.source.text))
+    }
+
+    /// Whether the file does more than assign constants, as one with only documentation does.
+    pub fn has_code(&self) -> bool {
+        self.tables
+            .exprs
+            .iter()
+            .any(|expr| matches!(expr, Expr::Call(..)))
+    }
+
+    /// What the last `return` at the top of a function's body gives.
+    pub fn last_return(&self, function: &Scope) -> Option<ExprId> {
+        self.block(function.body).iter().rev().find_map(|stmt| {
+            if let Stmt::Return(value) = *stmt {
+                Some(value)
+            } else {
+                None
+            }
         })
     }
 

@@ -1,0 +1,121 @@
+# Python's own library. docs/library.md explains the fields.
+version: 1
+library:
+  calls:
+    # Modules that only compute.
+    - names: [abc.*, argparse.*, array.*, ast.*, base64.*, binascii.*, bisect.*, calendar.*, codecs.*,
+              collections.*, configparser.*, ConfigParser.*, contextlib.*, copy.*, csv.*, dataclasses.*, datetime.*,
+              decimal.*, difflib.*, email.*, enum.*, errno.*, fnmatch.*, functools.*, hashlib.*, hmac.*, html.*,
+              inspect.*, io.*, ipaddress.*, itertools.*, json.*, locale.*, math.*, mimetypes.*, numbers.*, operator.*,
+              os.path.*, posixpath.*, ntpath.*, pickle.*, plistlib.*, pprint.*, random.*, re.*, secrets.*, select.*, shlex.*,
+              signal.*, ssl.*, stat.*, string.*, struct.*, sys.*, textwrap.*, traceback.*, types.*, typing.*,
+              typing_extensions.*, unicodedata.*, urllib.parse.*, urllib.error.*, urlparse.*, uuid.*, xml.*, zlib.*,
+              StringIO.*, distutils.version.*, packaging.*, yaml.*, lxml.*, xmltodict.*, netaddr.*, jmespath.*,
+              dateutil.*, jinja2.*, cryptography.*, OpenSSL.*, time.*, threading.*, asyncio.*, atexit.*, os.*, socket.*,
+              fcntl.*, tempfile.*, pathlib.*, subprocess.*, shutil.*, concurrent.*, importlib.*, six.*]
+    - of: builtins
+      names: [abs, bin, bytes, bytearray, chr, complex, divmod, float, format, hash, hex, id, long, max, min, oct, ord, pow,
+              repr, round, slice, sum, dir, __file__, NotImplemented, ValueError, TypeError, KeyError, IndexError,
+              OSError, IOError, RuntimeError, AttributeError, ImportError, NotImplementedError, AssertionError,
+              StopIteration]
+    - names: [logging.*, syslog.*, warnings.*]
+    - {does: nothing, names: [builtins.print, time.sleep, os.chdir, os.umask, os.close, os.fsync]}
+    - {does: stop, names: [sys.exit, os._exit, builtins.exit, builtins.quit]}
+    - does: pass
+      names: [os.path.expanduser, os.path.expandvars, os.path.abspath, os.path.normpath, os.fspath, os.fsencode, os.fsdecode,
+              shlex.quote, pipes.quote, urllib.parse.quote, urllib.parse.quote_plus, textwrap.dedent, shutil.which,
+              asyncio.run, contextlib.closing, concurrent.futures.as_completed]
+    - {does: copy, names: [copy.copy, copy.deepcopy]}
+    - {does: encode, names: [json.dumps, urllib.parse.urlencode]}
+    - {does: split, names: [shlex.split]}
+    - {does: join, names: [os.path.join, posixpath.join, urllib.parse.urljoin]}
+
+    # Callbacks and containers, written out in rules/models/python.py.
+    - {model: python.mapped, names: [builtins.map]}
+    - {model: python.filtered, names: [builtins.filter]}
+    - {model: python.counted, names: [builtins.range, builtins.xrange]}
+    - {model: python.partial, names: [functools.partial]}
+    - {model: python.wraps, names: [functools.wraps]}
+    - {model: python.reduced, names: [functools.reduce]}
+    - {model: python.cached_property, names: [functools.cached_property, abc.abstractproperty]}
+    - {model: python.chained, names: [itertools.chain]}
+    - {model: python.ordered_dict, names: [collections.OrderedDict, collections.abc.Mapping, collections.abc.MutableMapping]}
+    - {model: python.sequence, names: [collections.deque]}
+    - {model: python.defaultdict, names: [collections.defaultdict]}
+    - {model: python.namedtuple, names: [collections.namedtuple]}
+    - {model: python.fields_of, names: [dataclasses.asdict]}
+    - {model: python.field, names: [dataclasses.field]}
+    - {model: python.Namespace, names: [types.SimpleNamespace]}
+    - {model: python.second, names: [typing.cast]}
+    - {model: python.false, names: [typing.TYPE_CHECKING]}
+    - {model: python.thread, names: [threading.Thread]}
+    - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
+
+    # Reads of the host.
+    - does: read
+      of: os
+      names: [access, environ, getcwd, getegid, getenv, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
+              listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.exists, path.lexists,
+              path.isdir, path.isfile, path.islink, path.ismount, path.getsize, path.getmtime, path.realpath, path.samefile]
+    - does: read
+      names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
+              shutil.disk_usage, socket.gethostname, socket.getfqdn, socket.gethostbyname, socket.gethostbyaddr,
+              socket.getaddrinfo, netifaces.*, importlib.metadata.*, pkg_resources.*]
+    - does: read
+      volatile: true
+      names: [os.getpid, os.getppid, os.getloadavg, os.times, psutil.pids, psutil.process_iter, psutil.Process,
+              psutil.net_connections, psutil.cpu_percent, psutil.getloadavg]
+    - volatile: true
+      names: [time.time, time.time_ns, time.monotonic, time.perf_counter, datetime.datetime.now, datetime.datetime.utcnow,
+              datetime.datetime.today, datetime.date.today, uuid.uuid1, uuid.uuid4, os.urandom, random.random,
+              random.randint, random.choice, secrets.token_hex, secrets.token_urlsafe]
+    - {does: clock, parameters: [seconds], names: [time.gmtime, time.localtime, time.ctime, time.asctime]}
+    - {does: clock, parameters: [format, t], on: [t], names: [time.strftime]}
+    - {names: [datetime.datetime.*, datetime.date.*]}
+
+    # Files.
+    - does: open
+      parameters: [file, mode]
+      returns: builtins.file
+      names: [builtins.open, io.open, codecs.open, gzip.open, bz2.open, lzma.open, os.fdopen, os.open, tarfile.open, zipfile.ZipFile]
+    - {does: read, names: [builtins.file.*]}
+    - {does: write, files: true, parameters: [path], names: [builtins.file.extractall]}
+    - {does: writing-flag, of: os, names: [O_CREAT, O_TRUNC, O_APPEND]}
+    - does: temporary
+      of: tempfile
+      names: [mkstemp, mkdtemp, mktemp, gettempdir, NamedTemporaryFile, TemporaryFile, TemporaryDirectory, SpooledTemporaryFile]
+    - does: write
+      files: true
+      parameters: [path]
+      names: [os.remove, os.unlink, os.rmdir, os.removedirs, os.mkdir, os.makedirs, os.mkfifo, os.mknod, os.chmod, os.lchmod,
+              os.chown, os.lchown, os.chflags, os.utime, os.truncate, os.setxattr, os.removexattr, shutil.rmtree, shutil.chown]
+    - does: write
+      files: true
+      parameters: [src, dst]
+      on: [dst]
+      names: [os.link, os.symlink, shutil.copy, shutil.copy2, shutil.copyfile, shutil.copytree, shutil.copymode,
+              shutil.copystat, shutil.unpack_archive, urllib.request.urlretrieve]
+    - {does: write, files: true, parameters: [src, dst], on: [src, dst], names: [os.rename, os.renames, os.replace, shutil.move]}
+    - {does: write, names: [os.killpg, socket.sethostname]}
+    - {does: unknown, names: [os.kill, os.write, socket.socket, socket.create_connection, importlib.import_module]}
+    - returns: pathlib.Path
+      names: [pathlib.Path, pathlib.PosixPath, pathlib.Path.joinpath, pathlib.Path.with_name, pathlib.Path.with_suffix,
+              pathlib.Path.resolve, pathlib.Path.expanduser, pathlib.Path.absolute, pathlib.Path.home]
+    - {does: read, names: [pathlib.Path.*]}
+    - {does: open, parameters: [mode], on: [self], returns: builtins.file, names: [pathlib.Path.open, pathlib.Path.read_text]}
+    - does: write
+      files: true
+      on: [self]
+      of: pathlib.Path
+      names: [write_text, write_bytes, unlink, mkdir, rmdir, touch, chmod, symlink_to, hardlink_to]
+    - {does: write, files: true, parameters: [target], on: [self, target], of: pathlib.Path, names: [rename, replace]}
+
+    # Processes.
+    - does: run
+      parameters: [args]
+      names: [subprocess.run, subprocess.call, subprocess.check_call, subprocess.check_output, subprocess.Popen,
+              subprocess.getoutput, subprocess.getstatusoutput, os.system, os.popen, pexpect.run, pexpect.spawn]
+
+  methods:
+    - {does: write, files: true, on: [self], names: [write_text, write_bytes, unlink, rmdir, touch, symlink_to]}
+    - {does: pass, names: [run_until_complete]}

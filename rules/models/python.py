@@ -1,0 +1,138 @@
+"""Stand-ins for the parts of Python's library that call back into a module, or keep its keys."""
+
+from typing import Any
+
+import factlint
+
+
+def partial(function: Any, *first: Any, **first_keyed: Any) -> Any:
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return function(*first, *args, **{**first_keyed, **kwargs})
+
+    return call
+
+
+def unchanged(value: Any) -> Any:
+    return value
+
+
+def wraps(*args: Any, **kwargs: Any) -> Any:
+    return unchanged
+
+
+def mapped(function: Any, values: Any, *more: Any) -> Any:
+    return [function(value, *more) for value in values]
+
+
+def filtered(test: Any, values: Any) -> Any:
+    return [value for value in values if (test(value) if test else value)]
+
+
+def reduced(function: Any, values: Any, start: Any = None) -> Any:
+    for value in values:
+        start = value if start is None else function(start, value)
+    return start
+
+
+def chained(*iterables: Any) -> Any:
+    return flattened(iterables)
+
+
+def flattened(iterables: Any) -> Any:
+    return [value for values in iterables for value in values]
+
+
+def counted(*bounds: Any) -> Any:
+    return [factlint.unknown(*bounds) for _ in factlint.unknown("range", *bounds)]
+
+
+def items(mapping: Any) -> Any:
+    return mapping.items()
+
+
+def keys(mapping: Any) -> Any:
+    return mapping.keys()
+
+
+def values(mapping: Any) -> Any:
+    return mapping.values()
+
+
+def with_metaclass(meta: Any, base: Any = object, *more: Any) -> Any:
+    return base
+
+
+def second(first: Any, value: Any) -> Any:
+    return value
+
+
+def called(function: Any, *args: Any, **kwargs: Any) -> Any:
+    return function(*args, **kwargs)
+
+
+def defaultdict(factory: Any = None) -> Any:
+    return factlint.with_factory(factory)
+
+
+def thread(group: Any = None, target: Any = None, args: Any = (), kwargs: Any = None, **more: Any) -> Any:
+    return factlint.unknown(target(*args, **(kwargs or {})))
+
+
+def namedtuple(name: Any, fields: Any, **more: Any) -> Any:
+    names = fields.replace(",", " ").split() if isinstance(fields, str) else fields
+
+    class Record:
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            for field, value in zip(names, args):
+                setattr(self, field, value)
+            self.__dict__.update(kwargs)
+
+        def _asdict(self) -> Any:
+            return dict(self.__dict__)
+
+        def __getitem__(self, position: Any) -> Any:
+            return getattr(self, names[position])
+
+    return Record
+
+
+def fields_of(instance: Any) -> Any:
+    return dict(instance.__dict__)
+
+
+def field(default: Any = None, default_factory: Any = None, **more: Any) -> Any:
+    return default_factory() if default_factory else default
+
+
+class Namespace:
+    def __init__(self, **kwargs: Any) -> None:
+        self.__dict__.update(kwargs)
+
+
+class Future:
+    def __init__(self, value: Any) -> None:
+        self.value = value
+
+    def result(self, timeout: Any = None) -> Any:
+        return self.value
+
+
+class Executor:
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        pass
+
+    def submit(self, function: Any, *args: Any, **kwargs: Any) -> Any:
+        return Future(function(*args, **kwargs))
+
+    def map(self, function: Any, values: Any) -> Any:
+        return mapped(function, values)
+
+
+ordered_dict = dict
+sequence = list
+text = str
+text_types = (str,)
+integer_types = (int,)
+true = True
+false = False
+cached_property = property

@@ -1,0 +1,212 @@
+//! Values that differ from path to path: making them, and taking them apart.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::limits;
+use super::logic::Cond;
+use super::machine::Machine;
+use super::taint::{Flags, Taint};
+use super::value::{Choice, Identity, Sort, Val};
+
+/// Alternatives, each with the paths on which it is the value. None is itself a choice.
+pub type Cases<'a> = SmallVec<[(Cond, Val<'a>); 4]>;
+
+impl<'a> Machine<'a> {
+    pub fn choice(&mut self, cond: Cond, then: Val<'a>, mut otherwise: Val<'a>) -> Val<'a> {
+        if let Val::Choice(older) = otherwise
+            && older.cond == cond
+        {
+            otherwise = older.otherwise;
+        }
+        if cond == Cond::ALWAYS || then.is(otherwise) {
+            return then;
+        }
+        if cond.is_never() {
+            return otherwise;
+        }
+        // `command += " --flag"` leaves one text with an optional part, not twice as many texts.
+        if let Val::Text(&(start, added)) = then
+            && start.is(otherwise)
+        {
+            let optional = self.choice(cond, added, Val::Str(""));
+            return Val::Text(self.arena.alloc((start, optional)));
+        }
+        let modal = cond.depends_on_mode() || then.is_modal() || otherwise.is_modal();
+        Val::Choice(self.arena.alloc(Choice {
+            cond,
+            then,
+            otherwise,
+            modal,
+        }))
+    }
+
+    pub fn boolean(&mut self, cond: Cond) -> Val<'a> {
+        self.choice(cond, Val::Bool(true), Val::Bool(false))
+    }
+
+    /// The alternatives of a value on the current paths, with options spelt out as their choices.
+    pub fn cases(&mut self, value: Val<'a>) -> Cases<'a> {
+        self.cases_on(self.path, value, true)
+    }
+
+    pub fn cases_on(&mut self, paths: Cond, value: Val<'a>, spell_options: bool) -> Cases<'a> {
+        let mut cases = Cases::new();
+        let mut pending: Cases<'a> = smallvec![(paths, value)];
+        let mut links = 0;
+        while let Some((mut paths, mut value)) = pending.pop() {
+            loop {
+                match value {
+                    Val::Choice(_) if links > limits::CASE_LINKS || cases.len() > limits::CASES => {
+                        let flags = if value.is_modal() {
+                            Flags::MODE
+                        } else {
+                            Flags::NONE
+                        };
+                        let identity = Identity::of("cases").instance(self.next_serial());
+                        value = self.data(identity, Taint::of(flags | Flags::LOST));
+                    }
+                    Val::Choice(choice) => {
+                        links += 1;
+                        self.record.consulted |= choice.cond == Cond::CHECK_MODE;
+                        let (yes, no) = self.split_of(paths, choice.cond);
+                        if yes.is_never() {
+                            value = choice.otherwise;
+                            continue;
+                        }
+                        if !no.is_never() {
+                            pending.push((no, choice.otherwise));
+                        }
+                        (paths, value) = (yes, choice.then);
+                    }
+                    Val::Unknown(unknown) if spell_options => match unknown.sort {
+                        Sort::Option(index) if let Some(choices) = self.option_choices(index) => {
+                            value = choices
+                        }
+                        _ => break,
+                    },
+                    _ => break,
+                }
+            }
+            match cases.iter_mut().find(|case| case.1.is(value)) {
+                Some(case) => case.0 = self.logic.or(case.0, paths),
+                None => cases.push((paths, value)),
+            }
+        }
+        self.steps += links;
+        if let [only] = &mut cases[..] {
+            only.0 = paths;
+        }
+        cases
+    }
+
+    /// The value itself if it is the same on all current paths, else a choice.
+    pub fn settled(&mut self, value: Val<'a>) -> Val<'a> {
+        if !matches!(value, Val::Choice(_)) {
+            return value;
+        }
+        match self.cases_on(self.path, value, false)[..] {
+            [(_, only)] => only,
+            _ => value,
+        }
+    }
+
+    /// Applies `operation` to each alternative, under the paths that have it.
+    #[inline]
+    pub fn map(
+        &mut self,
+        value: Val<'a>,
+        mut operation: impl FnMut(&mut Self, Val<'a>) -> Val<'a>,
+    ) -> Val<'a> {
+        if !value.has_cases() {
+            return operation(self, value);
+        }
+        let cases = self.cases(value);
+        self.map_cases(&cases, &mut operation)
+    }
+
+    pub fn map_cases(
+        &mut self,
+        cases: &[(Cond, Val<'a>)],
+        operation: &mut dyn FnMut(&mut Self, Val<'a>) -> Val<'a>,
+    ) -> Val<'a> {
+        if let [(_, only)] = cases {
+            return operation(self, *only);
+        }
+        let (before, since) = (self.path, self.departures);
+        let (mut merged, mut ends) = (None, SmallVec::<[Cond; 4]>::new());
+        for &(paths, value) in cases {
+            self.path = paths;
+            let result = operation(self, value);
+            if !self.path.is_never() {
+                ends.push(self.path);
+                // An alternative that the operation makes no sense for has no say in the result.
+                if !matches!(result, Val::Unbound) {
+                    merged = Some(merged.map_or(result, |rest| self.choice(paths, result, rest)));
+                }
+            }
+        }
+        self.rejoin(before, since, &ends);
+        merged.unwrap_or(Val::Unbound)
+    }
+
+    /// Runs `action` for each alternative, under the paths that have it.
+    pub fn each(&mut self, value: Val<'a>, mut action: impl FnMut(&mut Self, Val<'a>)) {
+        self.map(value, |machine, case| {
+            action(machine, case);
+            Val::None
+        });
+    }
+
+    /// Where `question` holds of the value. The answer speaks of the current paths only.
+    pub fn ask(
+        &mut self,
+        value: Val<'a>,
+        mut question: impl FnMut(&mut Self, Val<'a>) -> Cond,
+    ) -> Cond {
+        if !value.has_cases() {
+            return question(self, value);
+        }
+        let cases = self.cases(value);
+        if let [(_, only)] = cases[..] {
+            return question(self, only);
+        }
+        let before = self.path;
+        let mut answers = SmallVec::<[(Cond, Cond); 4]>::new();
+        for (paths, case) in cases {
+            self.path = paths;
+            answers.push((paths, question(self, case)));
+        }
+        self.path = before;
+        if answers.iter().all(|answer| answer.1 == answers[0].1) {
+            return answers[0].1;
+        }
+        answers
+            .into_iter()
+            .fold(Cond::NEVER, |any, (paths, answer)| {
+                let holds = self.logic.and(paths, answer);
+                self.logic.or(any, holds)
+            })
+    }
+
+    /// Like `map`, but an unknown value that tests have narrowed to a few constants is spelt out.
+    pub fn map_narrowed(
+        &mut self,
+        value: Val<'a>,
+        mut operation: impl FnMut(&mut Self, Val<'a>) -> Val<'a>,
+    ) -> Val<'a> {
+        self.map(value, |machine, case| match machine.narrowed(case) {
+            Some(constants) => machine.map_cases(&constants, &mut operation),
+            None => operation(machine, case),
+        })
+    }
+}
+
+impl Val<'_> {
+    pub fn has_cases(self) -> bool {
+        match self {
+            Val::Choice(_) => true,
+            Val::Unknown(unknown) => matches!(unknown.sort, Sort::Option(_)),
+            _ => false,
+        }
+    }
+}

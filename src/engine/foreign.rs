@@ -1,0 +1,505 @@
+//! Calls of code that is not at hand: what they give, by the library data or by convention.
+
+use super::calls::Arguments;
+use super::limits;
+use super::logic::{Cond, Formula};
+use super::machine::{Machine, Purpose};
+use super::taint::{Flags, Passage, Taint};
+use super::value::{Entry, Identity, Sort, Unknown, Val};
+use crate::library::{Call, Does, Node, Origin};
+use crate::syntax::ir::Container;
+
+/// A call of something unknown, with what its inputs come to.
+pub struct Invocation<'a, 'b> {
+    pub callee: &'a Unknown<'a>,
+    pub arguments: &'b Arguments<'a>,
+    pub identity: Identity,
+    pub taint: Taint,
+}
+
+pub fn origin_flags(origin: Option<Origin>, volatile: bool) -> Flags {
+    let flags = match origin {
+        Some(Origin::Host) => Flags::HOST,
+        Some(Origin::External) => Flags::EXTERNAL,
+        Some(Origin::Controller) => Flags::CONTROLLER,
+        None => Flags::NONE,
+    };
+    if volatile {
+        flags | Flags::VOLATILE
+    } else {
+        flags
+    }
+}
+
+impl<'a> Machine<'a> {
+    /// What a value that the library names carries without being called.
+    pub fn flags_of_value(&self, node: &Node) -> Flags {
+        match node.call() {
+            Some(Call {
+                does: Does::Temporary,
+                ..
+            }) => Flags::TEMPORARY,
+            Some(
+                call @ Call {
+                    does: Does::Read, ..
+                },
+            ) => origin_flags(call.origin.or(Some(Origin::Host)), call.volatile),
+            Some(Call {
+                does: Does::WritingFlag,
+                ..
+            }) => Flags::WRITING,
+            _ => Flags::NONE,
+        }
+    }
+
+    pub fn call_unknown(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> Val<'a> {
+        let library = self.library;
+        let is_remote = matches!(callee.sort, Sort::Client) && callee.name != "format";
+        if let Some(receiver) = callee.parent
+            && !is_remote
+            && !matches!(callee.sort, Sort::Library(_))
+            && library.is_data_method(callee.name)
+            && !(matches!(callee.sort, Sort::Foreign)
+                && receiver.parent.is_none()
+                && receiver.truthy
+                && receiver.taint.flags.is_import())
+        {
+            return self.data_method(receiver, callee.name, arguments);
+        }
+        let described = match callee.sort {
+            Sort::Library(node) => node.call(),
+            _ => callee.parent.and_then(|_| library.method(callee.name)),
+        };
+        if let Some(result) = described.and_then(|call| self.call_transparent(call, arguments)) {
+            return result;
+        }
+        if let ([function @ (Val::Function(_) | Val::Class(_) | Val::Descriptor(_))], true) =
+            (&arguments.positional[..], arguments.keyed.is_empty())
+            && !callee.taint.has(Flags::UNRESOLVED)
+        {
+            // A library's decorator retries, caches or logs, and leaves the function what it is.
+            return *function;
+        }
+        let invocation = self.invocation(callee, arguments);
+        let result = match described {
+            Some(call) => self.call_described(call, &invocation),
+            None => self.call_by_convention(&invocation),
+        };
+        self.may_raise(invocation.taint);
+        result
+    }
+
+    /// The calls whose result is their argument, in some form.
+    fn call_transparent(&mut self, call: &Call, arguments: &Arguments<'a>) -> Option<Val<'a>> {
+        let first = || arguments.values().next().unwrap_or(Val::None);
+        Some(match call.does {
+            Does::Pass => first(),
+            Does::Copy => self.copy(first(), limits::VALUE_DEPTH / 2),
+            Does::Split => self.words(first()),
+            Does::Join => {
+                let parts: Vec<_> = arguments
+                    .values()
+                    .map(|part| self.entry(Val::Unbound, part))
+                    .collect();
+                self.join_text(Val::Str("/"), &parts)
+            }
+            Does::Nothing => Val::None,
+            Does::Stop => {
+                self.fail();
+                Val::None
+            }
+            _ => return None,
+        })
+    }
+
+    fn invocation<'b>(
+        &mut self,
+        callee: &'a Unknown<'a>,
+        arguments: &'b Arguments<'a>,
+    ) -> Invocation<'a, 'b> {
+        let library = self.library;
+        let is_input = |entry: &&Entry| {
+            !entry
+                .key
+                .as_str()
+                .is_some_and(|name| library.is_tuning_argument(name))
+        };
+        let keyed = arguments
+            .rest
+            .iter()
+            .chain(arguments.keyed.iter().filter(is_input));
+        let (identity, mut taint) = if keyed.clone().all(|entry| entry.present == Cond::ALWAYS) {
+            self.sources(
+                callee.identity,
+                arguments
+                    .positional
+                    .iter()
+                    .copied()
+                    .chain(keyed.map(|entry| entry.value)),
+            )
+        } else {
+            let keyed = self.container_of(Container::Dict, keyed.copied());
+            self.sources(
+                callee.identity,
+                arguments.positional.iter().copied().chain([keyed]),
+            )
+        };
+        // Tuning does not shape the answer, but it shows who is asked, and whether for real.
+        for entry in arguments.keyed.iter().filter(|entry| !is_input(entry)) {
+            let tuning = self.taint(entry.value);
+            self.roles.used_to_connect |= tuning.options & self.roles.address;
+            taint.flags = taint.flags | tuning.only(Flags::CONNECTION | Flags::MODE).flags;
+        }
+        let own = match callee.parent {
+            Some(receiver) if self.overlay(receiver).is_some() => {
+                self.taint(Val::Unknown(receiver))
+            }
+            _ => callee.taint,
+        };
+        let taint = self.join(taint, own);
+        Invocation {
+            callee,
+            arguments,
+            identity,
+            taint: self.join(taint, callee.taint),
+        }
+    }
+
+    fn call_described(&mut self, call: &'a Call, invocation: &Invocation<'a, '_>) -> Val<'a> {
+        let Invocation {
+            callee,
+            identity,
+            taint,
+            ..
+        } = *invocation;
+        let sort = self
+            .library
+            .returned(call)
+            .map_or(Sort::Data, Sort::Library);
+        let gained = origin_flags(call.origin, call.volatile);
+        let plain = Unknown {
+            sort,
+            name: callee.name,
+            truthy: !matches!(sort, Sort::Data),
+            ..Unknown::data(identity, taint)
+        };
+        match call.does {
+            Does::Read | Does::Open => {
+                let is_volatile = call.does == Does::Open && self.judge_open(call, invocation);
+                let gained = origin_flags(
+                    call.origin.or(Some(Origin::Host)),
+                    call.volatile || is_volatile,
+                );
+                let taint = self.through(
+                    taint.without(if call.does == Does::Read {
+                        Flags::TEMPORARY
+                    } else {
+                        Flags::NONE
+                    }),
+                    Passage::Call(callee.name),
+                    gained,
+                );
+                let identity = if call.volatile {
+                    identity.instance(self.next_serial())
+                } else {
+                    identity
+                };
+                self.observed(Unknown {
+                    identity,
+                    taint,
+                    ..plain
+                })
+            }
+            Does::Write => {
+                self.judge_write(call, invocation);
+                self.outcome(plain, gained)
+            }
+            Does::Run => self.run_command(call, invocation, plain),
+            Does::Request => self.request(call.method.as_deref(), invocation, sort),
+            Does::Query => {
+                self.judge_query(invocation);
+                self.reply(invocation, Sort::Reply)
+            }
+            Does::Connect => self.connect(invocation, call.origin, sort),
+            Does::Commit | Does::Rollback => {
+                let record = &mut self.record;
+                if call.does == Does::Commit {
+                    &mut record.commits
+                } else {
+                    &mut record.rollbacks
+                }
+                .push(self.path);
+                self.unknown(plain)
+            }
+            Does::Temporary => {
+                let identity = identity.instance(self.next_serial());
+                self.unknown(Unknown {
+                    identity,
+                    taint: Taint::of(Flags::TEMPORARY),
+                    truthy: true,
+                    ..plain
+                })
+            }
+            Does::Clock if super::effects::subjects(call, invocation).is_empty() => {
+                self.outcome(plain, Flags::VOLATILE)
+            }
+            Does::Encode => {
+                if let Some(Val::Object(body)) =
+                    invocation.arguments.at(0).map(|body| self.settled(body))
+                {
+                    self.encoded.insert(identity.exact, body);
+                }
+                self.unknown(Unknown {
+                    truthy: true,
+                    ..plain
+                })
+            }
+            Does::Unknown => self.call_by_convention(invocation),
+            _ if call.volatile => self.outcome(plain, gained),
+            _ => self.unknown(Unknown {
+                taint: Taint {
+                    flags: taint.flags | gained,
+                    ..taint
+                },
+                ..plain
+            }),
+        }
+    }
+
+    /// What a call gives that may give something else each time.
+    pub fn outcome(&mut self, plain: Unknown<'a>, gained: Flags) -> Val<'a> {
+        let (identity, taint) = (
+            plain.identity.instance(self.next_serial()),
+            self.through(plain.taint, Passage::Call(plain.name), gained),
+        );
+        self.unknown(Unknown {
+            identity,
+            taint,
+            ..plain
+        })
+    }
+
+    /// What a read of the target gives: the same as before, on the paths where nothing was written.
+    pub fn observed(&mut self, before: Unknown<'a>) -> Val<'a> {
+        let Some((disturbed, count)) = self
+            .record
+            .disturbed
+            .filter(|_| self.purpose == Purpose::Effects)
+        else {
+            return self.unknown(before);
+        };
+        let after = Unknown {
+            identity: before.identity.instance(count),
+            ..before
+        };
+        let disturbed = self.logic.and(self.path, disturbed);
+        if disturbed.is_never() {
+            self.unknown(before)
+        } else if self.path.check == Formula::FALSE || !disturbed.depends_on_mode() {
+            self.unknown(after)
+        } else {
+            self.choice(disturbed, self.unknown(after), self.unknown(before))
+        }
+    }
+
+    /// A client. Whatever it is told says where and how to connect, and so shapes nothing.
+    fn connect(
+        &mut self,
+        invocation: &Invocation<'a, '_>,
+        origin: Option<Origin>,
+        sort: Sort<'a>,
+    ) -> Val<'a> {
+        let Invocation { callee, taint, .. } = *invocation;
+        self.roles.used_to_connect |= taint.options & self.roles.address;
+        let is_inherited = callee.taint.has(Flags::HOST | Flags::EXTERNAL);
+        let gained = if is_inherited {
+            Flags::NONE
+        } else {
+            origin_flags(origin.or(Some(Origin::External)), false)
+        };
+        let kept = callee.taint.only(Flags::HOST | Flags::EXTERNAL).flags
+            | taint.only(Flags::MODE | Flags::CONNECTION).flags;
+        let taint = self.through(
+            Taint {
+                flags: kept,
+                options: 0,
+                link: callee.taint.link,
+            },
+            Passage::Call(callee.name),
+            gained,
+        );
+        let identity = Identity {
+            likeness: 0,
+            ..invocation.identity
+        };
+        let sort = if matches!(sort, Sort::Data) {
+            Sort::Client
+        } else {
+            sort
+        };
+        self.unknown(Unknown {
+            sort,
+            name: callee.name,
+            truthy: true,
+            ..Unknown::data(identity, taint)
+        })
+    }
+
+    /// What a call was told, less how to reach the service.
+    pub fn question_asked(&mut self, taint: Taint) -> Taint {
+        self.roles.used_to_connect |= taint.options & self.roles.address;
+        taint
+            .without_options(self.roles.address | self.roles.secret | self.roles.tuning)
+            .without(Flags::TEMPORARY)
+    }
+
+    fn reply(&mut self, invocation: &Invocation<'a, '_>, sort: Sort<'a>) -> Val<'a> {
+        let asked = self.question_asked(invocation.taint);
+        let taint = self.through(asked, Passage::Call(invocation.callee.name), Flags::NONE);
+        self.observed(Unknown {
+            sort,
+            name: invocation.callee.name,
+            ..Unknown::data(invocation.identity, taint)
+        })
+    }
+
+    fn call_by_convention(&mut self, invocation: &Invocation<'a, '_>) -> Val<'a> {
+        let Invocation {
+            callee,
+            arguments,
+            identity,
+            taint,
+        } = *invocation;
+        let plain = Unknown {
+            sort: Sort::Foreign,
+            name: callee.name,
+            ..Unknown::data(identity, taint)
+        };
+        if callee.taint.has(Flags::UNRESOLVED) {
+            self.note_unresolved(callee);
+            let result = self.outcome(plain, Flags::MODE);
+            // It may add anything to a dictionary that it is given.
+            for argument in arguments.values() {
+                if let Val::Object(dict) = argument
+                    && dict.is(Container::Dict)
+                    && !dict.is_params.get()
+                {
+                    self.add_all(dict, result);
+                }
+            }
+            return result;
+        }
+        let is_class = callee
+            .name
+            .starts_with(|initial: char| initial.is_ascii_uppercase());
+        let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
+        let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
+        if self.library.is_client_name(callee.name) && !matches!(callee.sort, Sort::Data)
+            || is_library && is_told_login && is_class
+        {
+            if let Some(receiver) = callee.parent.filter(|receiver| {
+                !is_class
+                    && matches!(receiver.sort, Sort::Foreign)
+                    && !receiver.taint.flags.is_import()
+            }) {
+                // `connection.login(...)` makes a client of what it is called on.
+                self.clients.insert(receiver.identity.exact);
+            }
+            return self.connect(invocation, None, Sort::Client);
+        }
+        let is_client = std::iter::successors(callee.parent, |part| part.parent)
+            .any(|part| self.clients.contains(&part.identity.exact));
+        match callee.sort {
+            Sort::Client | Sort::Reply => {
+                self.judge_remote_call(invocation, matches!(callee.sort, Sort::Client));
+                self.reply(invocation, Sort::Reply)
+            }
+            _ if is_client => {
+                self.judge_remote_call(invocation, true);
+                let taint = self.through(taint, Passage::Call(callee.name), Flags::EXTERNAL);
+                self.reply(
+                    &Invocation {
+                        taint,
+                        ..*invocation
+                    },
+                    Sort::Reply,
+                )
+            }
+            // What is built around a client, as `VolumesApi(client)` is, is a client too.
+            _ if is_library
+                && is_class
+                && arguments.values().any(|value| self.is_client(value)) =>
+            {
+                let asked = self.question_asked(taint);
+                self.unknown(Unknown {
+                    sort: Sort::Client,
+                    truthy: true,
+                    taint: asked,
+                    ..plain
+                })
+            }
+            _ if is_library && is_class => {
+                let (identity, taint) = (
+                    identity.instance(self.next_serial()),
+                    Taint {
+                        flags: taint.flags | Flags::FOREIGN,
+                        ..taint
+                    },
+                );
+                self.unknown(Unknown {
+                    identity,
+                    taint,
+                    truthy: true,
+                    ..plain
+                })
+            }
+            _ => {
+                self.judge_foreign_call(invocation);
+                let asked = if taint.has(Flags::CONNECTION) {
+                    self.question_asked(taint)
+                } else {
+                    taint
+                };
+                let gained = if !is_library || taint.has(Flags::ORIGINS) {
+                    Flags::NONE
+                } else if is_told_login {
+                    Flags::EXTERNAL
+                } else {
+                    Flags::FOREIGN
+                };
+                let taint = self.through(asked, Passage::Call(callee.name), gained);
+                self.observed(Unknown {
+                    taint,
+                    sort: if is_library {
+                        Sort::Foreign
+                    } else {
+                        Sort::Data
+                    },
+                    ..plain
+                })
+            }
+        }
+    }
+
+    fn is_client(&mut self, value: Val<'a>) -> bool {
+        self.cases_on(self.path, value, false).iter().any(|case| {
+            matches!(
+                case.1,
+                Val::Unknown(Unknown {
+                    sort: Sort::Client,
+                    ..
+                })
+            )
+        })
+    }
+
+    /// Notes `client.attribute = value`, which may tell a client about check mode.
+    pub fn note_setting(&mut self, object: &'a Unknown<'a>, value: Val<'a>) {
+        if matches!(object.sort, Sort::Client)
+            && self.path.check != Formula::FALSE
+            && self.taint(value).has(Flags::MODE)
+        {
+            self.record.rollbacks.push(self.path);
+        }
+    }
+}

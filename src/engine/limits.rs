@@ -1,0 +1,34 @@
+//! The engine's budgets. They count steps, never time, so that results repeat.
+
+/// Expressions evaluated for one module. Past it, what is still open is `unknown`.
+pub const STEPS: u32 = 600_000;
+
+/// Nodes of conditions that cost as much as one step.
+pub const LOGIC_PER_STEP: u32 = 4;
+
+/// Nodes that one operation on conditions may visit while the module runs, and when it is judged.
+pub const LOGIC_FUEL: u32 = 300;
+pub const VERDICT_FUEL: u32 = 50_000;
+
+/// Calls inside one another.
+pub const CALL_DEPTH: u32 = 48;
+
+/// Alternatives of one value that are told apart, and how deep a chain of them is followed.
+pub const CASES: usize = 48;
+pub const CASE_LINKS: u32 = 200;
+
+/// Steps that a loop over known members may take before one pass stands for all the rest.
+pub const UNROLLED_STEPS: u32 = 4_000;
+
+/// Levels of containers that are searched for what a value depends on.
+pub const VALUE_DEPTH: u32 = 8;
+
+/// The length of a string that is still built from constants.
+pub const TEXT_BYTES: usize = 2_000;
+
+/// Pieces of one command or address, and the ways in which it can be spelt.
+pub const PIECES: usize = 400;
+pub const SPELLINGS: usize = 32;
+
+/// Calls that could not be followed and are listed for one module.
+pub const GAPS: usize = 20;

@@ -1,0 +1,189 @@
+//! Loops. Known members are visited one by one; one pass stands for any number of unknown ones.
+
+use smallvec::SmallVec;
+
+use super::limits;
+use super::logic::Cond;
+use super::machine::{Machine, Purpose};
+use super::taint::Flags;
+use super::value::{Entry, Identity, Val};
+use crate::syntax::ir::{Block, Expr, ExprId};
+
+impl<'a> Machine<'a> {
+    pub fn for_loop(&mut self, target: ExprId, over: ExprId, body: Block, otherwise: Block) {
+        let iterable = self.eval(over);
+        self.at(over);
+        let members = self.members(iterable);
+        self.looping(otherwise, |machine| {
+            let start = machine.spent();
+            for (index, member) in members.iter().enumerate() {
+                if machine.is_dead() {
+                    break;
+                }
+                let rest = &members[index..];
+                if machine.spent() - start > machine.unrolling_allowance() && rest.len() > 2 {
+                    let stand_in = machine.stand_in(rest);
+                    machine.pass(stand_in, target, body);
+                    break;
+                }
+                machine.pass(*member, target, body);
+                if let Some(another) = machine.second_member(*member) {
+                    machine.pass(another, target, body);
+                }
+            }
+        });
+    }
+
+    fn unrolling_allowance(&self) -> u32 {
+        match self.purpose {
+            Purpose::Effects => limits::UNROLLED_STEPS,
+            Purpose::Facts => {
+                (limits::STEPS.saturating_sub(self.spent()) / 4).max(limits::UNROLLED_STEPS)
+            }
+        }
+    }
+
+    /// One member in the place of several.
+    fn stand_in(&mut self, members: &[Entry<'a>]) -> Entry<'a> {
+        let values = members.iter().map(|member| member.value);
+        let (identity, taint) = self.sources(Identity::of("member"), values);
+        let taint = self.join(taint, super::taint::Taint::of(Flags::LOST));
+        Entry {
+            value: self.data(identity, taint),
+            present: Cond::ALWAYS,
+            many: true,
+            ..members[0]
+        }
+    }
+
+    /// A second pass shows what one pass leaves for the next, as a parser's current section.
+    fn second_member(&mut self, first: Entry<'a>) -> Option<Entry<'a>> {
+        let Val::Unknown(unknown) = first.value else {
+            return None;
+        };
+        if self.purpose != Purpose::Facts
+            || !first.many
+            || self.summarising > 1
+            || unknown.taint.is_input()
+        {
+            return None;
+        }
+        let identity = unknown.identity.instance(1);
+        let more = self.question(identity.with(Identity::of("more")), unknown.taint);
+        let value = self.unknown(super::value::Unknown {
+            identity,
+            ..*unknown
+        });
+        Some(Entry {
+            value,
+            present: self.logic.and(first.present, more),
+            ..first
+        })
+    }
+
+    fn pass(&mut self, member: Entry<'a>, target: ExprId, body: Block) {
+        self.when(member.present, |machine| {
+            machine.summarising += u32::from(member.many);
+            // Only this pass reads the variable, so it need not remember what it held before.
+            let live = std::mem::replace(&mut machine.active.live, machine.path);
+            machine.assign(target, member.value);
+            machine.active.live = live;
+            machine.loop_body(body);
+            machine.summarising -= u32::from(member.many);
+        });
+    }
+
+    fn loop_body(&mut self, body: Block) {
+        let (before, since, broke_on) = (self.path, self.departures, self.active.broke_on);
+        self.active.continued_on = Cond::NEVER;
+        self.block(body);
+        if self.active.broke_on == broke_on {
+            self.departures.jumps = since.jumps;
+        }
+        self.rejoin(before, since, &[self.path, self.active.continued_on]);
+    }
+
+    fn looping(&mut self, otherwise: Block, passes: impl FnOnce(&mut Self)) {
+        let (before, since) = (self.path, self.departures);
+        let around = (self.active.broke_on, self.active.continued_on);
+        self.active.broke_on = Cond::NEVER;
+        passes(self);
+        self.departures.jumps = since.jumps;
+        let broke_on = self.active.broke_on;
+        (self.active.broke_on, self.active.continued_on) = around;
+        self.block(otherwise);
+        self.rejoin(before, since, &[self.path, broke_on]);
+    }
+
+    pub fn while_loop(&mut self, test: ExprId, body: Block, otherwise: Block) {
+        let is_endless = matches!(self.program().expr(test), Expr::Bool(true) | Expr::Int(1));
+        let cond = self.test(test);
+        self.looping(otherwise, |machine| {
+            let since = machine.departures;
+            machine.when(cond, |machine| {
+                machine.summarising += 1;
+                machine.loop_body(body);
+                machine.summarising -= 1;
+            });
+            // The pass that was run is the last one, so paths that would go round again end here.
+            let now = machine.departures;
+            if is_endless
+                && (now.jumps, now.returns, now.exits) != (since.jumps, since.returns, since.exits)
+            {
+                machine.fail();
+            }
+        });
+    }
+
+    /// What a loop over the value visits.
+    pub fn members(&mut self, iterable: Val<'a>) -> SmallVec<[Entry<'a>; 4]> {
+        let mut members = SmallVec::new();
+        self.note_use(iterable);
+        let (cases, before) = (self.cases(iterable), self.path);
+        for &(paths, case) in &cases {
+            self.path = paths;
+            let first = members.len();
+            self.add_members(case, &mut members);
+            if cases.len() > 1 {
+                for member in &mut members[first..] {
+                    member.present = self.logic.and(paths, member.present);
+                }
+            }
+        }
+        self.path = before;
+        self.steps += members.len() as u32;
+        members
+    }
+
+    fn add_members(&mut self, iterable: Val<'a>, members: &mut SmallVec<[Entry<'a>; 4]>) {
+        match iterable {
+            Val::Object(object) if !object.is_keyed() => {
+                members.extend(self.entries(object).iter().copied())
+            }
+            Val::Object(object) => match self.call_special(iterable, "__iter__", &[]) {
+                Some(inner) if !inner.is(iterable) => members.extend(self.members(inner)),
+                _ => members.extend(self.entries(object).iter().map(|entry| Entry {
+                    key: Val::Unbound,
+                    value: entry.key,
+                    ..*entry
+                })),
+            },
+            Val::None | Val::Str("") | Val::Unbound => {}
+            Val::Unknown(unknown) => {
+                let (present, value) = (self.truth(iterable), self.element_of(unknown, "element"));
+                members.push(Entry {
+                    present,
+                    many: true,
+                    ..self.entry(Val::Unbound, value)
+                });
+            }
+            _ => {
+                let value = self.computed("element", &[iterable]);
+                members.push(Entry {
+                    many: true,
+                    ..self.entry(Val::Unbound, value)
+                });
+            }
+        }
+    }
+}

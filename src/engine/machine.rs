@@ -1,0 +1,326 @@
+//! The interpreter's state.
+//!
+//! There is one store and no joining of states. Code runs under a path condition, and a write
+//! under a narrower condition than the old value's leaves a choice between the two.
+
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+use super::exceptions::Attempt;
+use super::limits;
+use super::logic::{Cond, Logic};
+use super::options::{Declared, Roles};
+use super::record::Record;
+use super::scopes::Frame;
+use super::taint::{Link, Taint};
+use super::truth::{Known, Test};
+use super::value::{Class, Here, Identity, Object, Site, Sort, Unknown, Val};
+use super::{Depth, Programs, Subject};
+use crate::library::Library;
+use crate::syntax::ir::{ExprId, Program};
+
+/// What a run is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// Both modes at once: effects, `changed`, and whether there are facts at all.
+    Effects,
+    /// The real run alone, with control dependence and the evidence for it. It costs more.
+    Facts,
+}
+
+/// The state of the function that is running.
+#[derive(Clone, Copy)]
+pub struct Activation<'a> {
+    pub frame: &'a Frame<'a>,
+    /// The paths that have not left the function. A write on all of them replaces the old value.
+    pub live: Cond,
+    pub returned: Val<'a>,
+    pub returned_on: Cond,
+    pub broke_on: Cond,
+    pub continued_on: Cond,
+    pub yielded: Option<&'a Object<'a>>,
+}
+
+impl<'a> Activation<'a> {
+    pub fn new(frame: &'a Frame<'a>, live: Cond) -> Self {
+        Self {
+            frame,
+            live,
+            returned: Val::Unbound,
+            returned_on: Cond::NEVER,
+            broke_on: Cond::NEVER,
+            continued_on: Cond::NEVER,
+            yielded: None,
+        }
+    }
+}
+
+/// How often paths have left the normal flow. If a branch adds none, the paths after it are those
+/// before it, and no condition has to be computed.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Departures {
+    pub jumps: u32,
+    pub returns: u32,
+    pub raises: u32,
+    pub exits: u32,
+    pub failures: u32,
+}
+
+pub struct Machine<'a> {
+    pub arena: &'a Bump,
+    pub library: &'a Library,
+    pub programs: &'a dyn Programs,
+    pub subject: &'a Subject<'a>,
+    pub purpose: Purpose,
+    pub depth: Depth,
+
+    pub logic: Logic<Test<'a>>,
+    /// The paths on which the current code runs.
+    pub path: Cond,
+    pub here: Here<'a>,
+    pub active: Activation<'a>,
+    pub departures: Departures,
+    pub attempts: Vec<Attempt<'a>>,
+    /// The exception that a handler is dealing with.
+    pub handling: Val<'a>,
+    /// How many loops around the current code run one pass in the place of many.
+    pub summarising: u32,
+    /// What the module gives back to the action plugin that runs it, and on which paths.
+    pub relayed: Option<(Val<'a>, Cond)>,
+    /// The arguments that an action plugin gave to another module than its own.
+    pub given: Option<Val<'a>>,
+
+    pub packages: FxHashMap<&'a str, Val<'a>>,
+    pub files: Vec<&'a Frame<'a>>,
+    pub classes: Vec<&'a Class<'a>>,
+    pub options: Vec<Declared<'a>>,
+    pub roles: Roles,
+    pub known: FxHashMap<u64, Known<'a>>,
+    /// What has been stored into unknown values.
+    pub overlays: FxHashMap<u64, &'a Object<'a>>,
+    /// The latest copy of an instance's `__dict__`, and the instance that changes with it.
+    pub view: Option<(&'a Object<'a>, &'a Object<'a>)>,
+    /// The dictionaries that unknown values were encoded from, as by `json.dumps`.
+    pub encoded: FxHashMap<u64, &'a Object<'a>>,
+    /// Objects of unknown libraries that have logged in somewhere.
+    pub clients: rustc_hash::FxHashSet<u64>,
+    pub links: Vec<Link<'a>>,
+    pub record: Record<'a>,
+
+    pub steps: u32,
+    pub serial: u32,
+    pub walk: u32,
+    /// Counts changes to objects.
+    pub stores: u32,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        arena: &'a Bump,
+        subject: &'a Subject<'a>,
+        programs: &'a dyn Programs,
+        library: &'a Library,
+        purpose: Purpose,
+        entry: &'a Frame<'a>,
+    ) -> Self {
+        let path = if purpose == Purpose::Facts {
+            Cond::REAL_RUN
+        } else {
+            Cond::ALWAYS
+        };
+        Self {
+            arena,
+            library,
+            programs,
+            subject,
+            purpose,
+            depth: Depth::Full,
+            logic: Logic::new(limits::LOGIC_FUEL * if purpose == Purpose::Facts { 8 } else { 1 }),
+            path,
+            here: Here {
+                site: Site {
+                    program: entry.program(),
+                    expr: None,
+                },
+                call: None,
+            },
+            active: Activation::new(entry, path),
+            departures: Departures::default(),
+            attempts: Vec::new(),
+            handling: Val::None,
+            summarising: 0,
+            relayed: None,
+            given: None,
+            packages: FxHashMap::default(),
+            files: Vec::new(),
+            classes: Vec::new(),
+            options: Vec::new(),
+            roles: Roles::default(),
+            known: FxHashMap::with_capacity_and_hasher(128, rustc_hash::FxBuildHasher),
+            overlays: FxHashMap::default(),
+            view: None,
+            encoded: FxHashMap::default(),
+            clients: Default::default(),
+            links: Vec::new(),
+            record: Record::default(),
+            steps: 0,
+            serial: 0,
+            walk: 0,
+            stores: 0,
+        }
+    }
+
+    pub fn program(&self) -> &'a Program {
+        self.active.frame.program()
+    }
+
+    pub fn site(&self, expr: ExprId) -> Site<'a> {
+        Site {
+            program: self.program(),
+            expr: Some(expr),
+        }
+    }
+
+    /// Notes the expression that is being evaluated, for evidence.
+    pub fn at(&mut self, expr: ExprId) {
+        self.here.site = self.site(expr);
+    }
+
+    pub fn spent(&self) -> u32 {
+        self.steps
+            .saturating_add(self.logic.work / limits::LOGIC_PER_STEP)
+    }
+
+    /// Whether no path is left to run, as is so once the budget is spent.
+    pub fn is_dead(&mut self) -> bool {
+        if self.record.halted.is_some() || self.spent() > limits::STEPS {
+            self.record
+                .halted
+                .get_or_insert((super::record::Halt::Budget, self.here));
+            self.path = Cond::NEVER;
+        }
+        self.path.is_never()
+    }
+
+    pub fn next_serial(&mut self) -> u32 {
+        self.serial += 1;
+        self.serial
+    }
+
+    pub fn unknown(&self, unknown: Unknown<'a>) -> Val<'a> {
+        Val::Unknown(self.arena.alloc(unknown))
+    }
+
+    pub fn data(&self, identity: Identity, taint: Taint) -> Val<'a> {
+        self.unknown(Unknown::data(identity, taint))
+    }
+
+    /// A value of which nothing is known, not even that it equals another.
+    pub fn anything(&mut self) -> Val<'a> {
+        let identity = Identity::of(self.here.site.expr).instance(self.next_serial());
+        self.data(identity, Taint::default())
+    }
+
+    /// An unknown value that `operation` computes from `inputs`.
+    pub fn computed(&mut self, operation: &str, inputs: &[Val<'a>]) -> Val<'a> {
+        let (identity, taint) = self.sources(Identity::of(operation), inputs.iter().copied());
+        self.data(identity, taint)
+    }
+
+    pub fn string(&self, text: &str) -> Val<'a> {
+        Val::Str(self.arena.alloc_str(text))
+    }
+
+    /// The current paths end in failure.
+    pub fn fail(&mut self) {
+        if !self.path.is_never() {
+            self.record.failures.push(self.path);
+            self.departures.failures += 1;
+            self.path = Cond::NEVER;
+        }
+    }
+
+    /// The paths that go on after branches, which began under `before` and ended under `ends`.
+    pub fn rejoin(&mut self, before: Cond, since: Departures, ends: &[Cond]) {
+        if self.departures == since {
+            self.path = before;
+            return;
+        }
+        let blurred = self.logic.blurred;
+        self.path = ends
+            .iter()
+            .fold(Cond::NEVER, |all, &end| self.logic.or(all, end));
+        if self.logic.blurred != blurred {
+            self.path = self.logic.and(before, self.path);
+        }
+    }
+
+    /// The current paths on which `cond` holds, and those on which it does not.
+    pub fn split(&mut self, cond: Cond) -> (Cond, Cond) {
+        self.split_of(self.path, cond)
+    }
+
+    pub fn split_of(&mut self, paths: Cond, cond: Cond) -> (Cond, Cond) {
+        if cond == Cond::ALWAYS || cond == paths {
+            return (paths, Cond::NEVER);
+        }
+        let yes = self.logic.and(paths, cond);
+        if yes == paths {
+            (paths, Cond::NEVER)
+        } else if yes.is_never() {
+            (yes, paths)
+        } else {
+            (yes, self.logic.and(paths, !cond))
+        }
+    }
+
+    /// Evaluates each side under its share of the paths.
+    pub fn either(
+        &mut self,
+        cond: Cond,
+        then: impl FnOnce(&mut Self) -> Val<'a>,
+        otherwise: impl FnOnce(&mut Self) -> Val<'a>,
+    ) -> Val<'a> {
+        let (yes, no) = self.split(cond);
+        if no.is_never() {
+            return then(self);
+        }
+        if yes.is_never() {
+            return otherwise(self);
+        }
+        let (before, since) = (self.path, self.departures);
+        self.path = yes;
+        let first = then(self);
+        let first_end = std::mem::replace(&mut self.path, no);
+        let second = otherwise(self);
+        let second_end = self.path;
+        self.rejoin(before, since, &[first_end, second_end]);
+        match (first_end.is_never(), second_end.is_never()) {
+            (true, _) => second,
+            (_, true) => first,
+            _ => self.choice(cond, first, second),
+        }
+    }
+
+    /// Runs `action` on the current paths where `cond` holds.
+    pub fn when(&mut self, cond: Cond, action: impl FnOnce(&mut Self)) {
+        let then = |machine: &mut Self| {
+            action(machine);
+            Val::None
+        };
+        self.either(cond, then, |_| Val::None);
+    }
+}
+
+impl Unknown<'_> {
+    pub fn data(identity: Identity, taint: Taint) -> Self {
+        Self {
+            identity,
+            taint,
+            sort: Sort::Data,
+            name: "",
+            parent: None,
+            truthy: false,
+        }
+    }
+}

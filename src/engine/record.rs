@@ -1,0 +1,204 @@
+//! What a run leaves behind, from which the verdicts are drawn.
+
+use super::limits;
+use super::logic::{Cond, Formula};
+use super::machine::{Machine, Purpose};
+use super::taint::Flags;
+use super::value::{Here, Object, Unknown, Val};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Halt {
+    Budget,
+    Triage,
+}
+
+pub struct Declaration<'a> {
+    pub here: Here<'a>,
+    /// `None` if the value could not be worked out.
+    pub supports: Option<bool>,
+    pub is_action: bool,
+}
+
+/// A successful end.
+#[derive(Clone, Copy)]
+pub struct Exit<'a> {
+    pub here: Here<'a>,
+    pub paths: Cond,
+    pub result: &'a Object<'a>,
+    pub changed: Cond,
+}
+
+/// A change to the target, or a call that may be one.
+#[derive(Clone, Copy)]
+pub struct Effect<'a> {
+    pub here: Here<'a>,
+    /// Where it writes. A call that is told of check mode writes in the real run only.
+    pub paths: Cond,
+    /// Otherwise only its name suggests a write, and the module has to bear that out.
+    pub is_sure: bool,
+    /// Completes "the module ...".
+    pub action: &'a str,
+    /// How many failures were on record before it.
+    pub failures: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Slip {
+    Unset,
+    MissingKey,
+    UsesNone,
+}
+
+/// A step that raises in check mode and not in the real run.
+#[derive(Clone, Copy)]
+pub struct Stumble<'a> {
+    pub here: Here<'a>,
+    pub slip: Slip,
+    pub paths: Formula,
+    pub failures: usize,
+}
+
+/// Something that was not followed: a phrase, and the name that completes it.
+pub struct Unfollowed<'a> {
+    pub here: Here<'a>,
+    pub phrase: &'a str,
+    pub name: &'a str,
+}
+
+#[derive(Default)]
+pub struct Record<'a> {
+    pub declarations: Vec<Declaration<'a>>,
+    pub exits: Vec<Exit<'a>>,
+    /// Where the module ends, when an action plugin receives its result.
+    pub relayed_exits: Vec<(Here<'a>, Cond)>,
+    pub failures: Vec<Cond>,
+    pub effects: Vec<Effect<'a>>,
+    pub stumbles: Vec<Stumble<'a>>,
+    pub gaps: Vec<Unfollowed<'a>>,
+    /// Why code that was called is not at hand.
+    pub unresolved: Vec<&'a str>,
+    /// The code that Ansible starts is among that.
+    pub is_entry_lost: bool,
+    /// Where the target may have changed so far, and how often.
+    pub disturbed: Option<(Cond, u32)>,
+    /// The atoms for exceptions of calls that only one mode makes.
+    pub raised_in_one_mode: Vec<super::logic::AtomId>,
+    /// Whether anything has looked at the flag of check mode.
+    pub consulted: bool,
+    pub commits: Vec<Cond>,
+    pub rollbacks: Vec<Cond>,
+    pub halted: Option<(Halt, Here<'a>)>,
+}
+
+impl<'a> Machine<'a> {
+    pub fn note_gap(&mut self, phrase: &'a str, name: &'a str) {
+        let gaps = &mut self.record.gaps;
+        if gaps.len() < limits::GAPS
+            && !gaps
+                .iter()
+                .any(|gap| gap.name == name && gap.phrase == phrase)
+        {
+            gaps.push(Unfollowed {
+                here: self.here,
+                phrase,
+                name,
+            });
+        }
+        if self.path.depends_on_mode() {
+            self.disturb(self.path);
+        }
+    }
+
+    pub fn note_unresolved(&mut self, mut missing: &'a Unknown<'a>) {
+        let name = missing.name;
+        while let Some(parent) = missing.parent {
+            missing = parent;
+        }
+        if missing.truthy && missing.taint.has(Flags::UNRESOLVED) && missing.name.contains('`') {
+            if !self.record.unresolved.contains(&missing.name) {
+                self.record.unresolved.push(missing.name);
+            }
+            let phrase = bumpalo::format!(in self.arena, "imported code, as {}", missing.name);
+            self.note_gap(phrase.into_bump_str(), "");
+        } else {
+            self.note_gap("what imported code gives, at", name);
+        }
+    }
+
+    fn disturb(&mut self, paths: Cond) {
+        let (earlier, count) = self.record.disturbed.unwrap_or((Cond::NEVER, 0));
+        self.record.disturbed = Some((self.logic.or(earlier, paths), count + 1));
+    }
+
+    pub fn note_effect(&mut self, paths: Cond, is_sure: bool, action: &str) {
+        if paths.is_never() {
+            return;
+        }
+        let (action, failures) = (&*self.arena.alloc_str(action), self.record.failures.len());
+        self.record.effects.push(Effect {
+            here: self.here,
+            paths,
+            is_sure,
+            action,
+            failures,
+        });
+        self.disturb(paths);
+    }
+
+    /// Notes that the current step raises where `goes_wrong` holds.
+    pub fn note_slip(&mut self, slip: Slip, goes_wrong: Cond) {
+        if !goes_wrong.depends_on_mode() || self.path.check == Formula::FALSE {
+            return;
+        }
+        let in_check = self.logic.all(self.path.check, goes_wrong.check);
+        let paths = self.logic.all(in_check, !goes_wrong.real);
+        if paths != Formula::FALSE && !self.is_being_caught() {
+            self.record.stumbles.push(Stumble {
+                here: self.here,
+                slip,
+                paths,
+                failures: self.record.failures.len(),
+            });
+        }
+    }
+
+    /// Notes a read of a variable that some paths may not have set.
+    pub fn note_unset(&mut self, value: Val<'a>) {
+        self.note_where(value, Val::Unbound, Slip::Unset);
+    }
+
+    /// Notes a use of a value that `None` would not survive.
+    #[inline]
+    pub fn note_use(&mut self, value: Val<'a>) {
+        if value.is_modal() {
+            self.note_where(value, Val::None, Slip::UsesNone);
+        }
+    }
+
+    fn note_where(&mut self, value: Val<'a>, fatal: Val<'a>, slip: Slip) {
+        if self.purpose != Purpose::Effects
+            || self.path.check == Formula::FALSE
+            || !mentions(value, fatal, &mut 64)
+        {
+            return;
+        }
+        let paths = Cond::both(self.path.check);
+        if let Some(case) = self
+            .cases_on(paths, value, false)
+            .iter()
+            .find(|case| case.1.is(fatal))
+        {
+            self.note_slip(slip, case.0);
+        }
+    }
+}
+
+fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
+    match value {
+        Val::Choice(choice) if *budget > 0 => {
+            *budget -= 1;
+            mentions(choice.otherwise, wanted, budget) || mentions(choice.then, wanted, budget)
+        }
+        _ => value.is(wanted),
+    }
+}

@@ -1,0 +1,263 @@
+//! Runs statements.
+
+use super::logic::{Cond, Formula};
+use super::machine::{Departures, Machine, Purpose};
+use super::value::{Sort, Val};
+use crate::syntax::ir::{Block, Expr, ExprId, Item, Operator, Stmt};
+
+impl<'a> Machine<'a> {
+    /// Runs the body of a function or file.
+    pub fn body(&mut self, block: Block) {
+        for &stmt in self.program().block(block) {
+            if self.is_dead() {
+                return;
+            }
+            self.active.live = self.path;
+            self.execute(stmt);
+        }
+    }
+
+    pub fn block(&mut self, block: Block) {
+        for &stmt in self.program().block(block) {
+            if self.is_dead() {
+                return;
+            }
+            self.execute(stmt);
+        }
+    }
+
+    pub fn execute(&mut self, stmt: Stmt) {
+        match stmt {
+            Stmt::Expr(expr) => {
+                self.eval(expr);
+            }
+            Stmt::If {
+                test,
+                then,
+                otherwise,
+            } => self.branch(test, then, otherwise),
+            Stmt::Return(expr) => {
+                let value = self.eval(expr);
+                self.give_back(value);
+            }
+            Stmt::Augment {
+                target,
+                operator,
+                value,
+            } => self.augment(target, operator, value),
+            Stmt::Delete(target) => self.delete(target),
+            Stmt::For {
+                target,
+                over,
+                body,
+                otherwise,
+            } => self.for_loop(target, over, body, otherwise),
+            Stmt::While {
+                test,
+                body,
+                otherwise,
+            } => self.while_loop(test, body, otherwise),
+            Stmt::Try {
+                body,
+                handlers,
+                otherwise,
+                finally,
+            } => self.attempt(body, handlers, otherwise, finally),
+            Stmt::With {
+                context,
+                target,
+                body,
+            } => self.with(context, target, body),
+            Stmt::Raise(exception) => {
+                let exception = exception.map_or(self.handling, |exception| self.eval(exception));
+                self.raise(exception);
+            }
+            Stmt::Break => self.active.broke_on = self.jump(self.active.broke_on),
+            Stmt::Continue => self.active.continued_on = self.jump(self.active.continued_on),
+        }
+    }
+
+    fn jump(&mut self, earlier: Cond) -> Cond {
+        self.departures.jumps += 1;
+        let path = std::mem::replace(&mut self.path, Cond::NEVER);
+        self.logic.or(earlier, path)
+    }
+
+    pub fn give_back(&mut self, value: Val<'a>) {
+        if self.path.is_never() {
+            return;
+        }
+        let earlier = self.active.returned;
+        self.active.returned = if matches!(earlier, Val::Unbound) {
+            value
+        } else {
+            self.choice(self.path, value, earlier)
+        };
+        self.active.returned_on = self.logic.or(self.active.returned_on, self.path);
+        self.departures.returns += 1;
+        self.path = Cond::NEVER;
+    }
+
+    fn branch(&mut self, test: ExprId, then: Block, otherwise: Block) {
+        let older_atoms = self.logic.newest_atom();
+        let cond = self.test(test);
+        let (yes, no) = self.split(cond);
+        if no.is_never() {
+            return self.block(then);
+        }
+        if yes.is_never() {
+            return self.block(otherwise);
+        }
+        let (before, since, stores) = (self.path, self.departures, self.stores);
+        self.path = yes;
+        self.branch_block(then);
+        let then_end = self.path;
+        let only_failed = then_end.is_never()
+            && self.departures
+                == Departures {
+                    failures: self.departures.failures,
+                    ..since
+                };
+        if only_failed && self.stores == stores && self.is_forgettable(cond, older_atoms) {
+            (self.path, self.departures) = (before, since);
+            return self.block(otherwise);
+        }
+        self.path = no;
+        self.branch_block(otherwise);
+        self.rejoin(before, since, &[then_end, self.path]);
+    }
+
+    fn branch_block(&mut self, block: Block) {
+        match self.program().block(block) {
+            [only] if self.is_call_to_fail(*only) => self.fail(),
+            _ => self.block(block),
+        }
+    }
+
+    /// Whether the paths that go on need not remember that a failing test did not hold. Most such
+    /// tests are new and never made again, and leaving them out keeps conditions small. The failure
+    /// is on record, so no finding rests on a path that has it.
+    fn is_forgettable(&mut self, cond: Cond, older_atoms: u32) -> bool {
+        let newest = self.logic.top(cond.real).max(self.logic.top(cond.check));
+        let in_both_modes = !cond.depends_on_mode() || self.path.check == Formula::FALSE;
+        // Which constants an option was checked against says which keys it can name.
+        let narrows_option = self.purpose == Purpose::Facts && self.is_about_input(newest);
+        newest > older_atoms && in_both_modes && !narrows_option
+    }
+
+    /// Whether the statement is a call that fails the run, whose message does not matter.
+    pub fn is_call_to_fail(&self, stmt: Stmt) -> bool {
+        let program = self.program();
+        let (Stmt::Expr(expr) | Stmt::Return(expr)) = stmt else {
+            return false;
+        };
+        let Expr::Call(callee, _) = program.expr(expr) else {
+            return false;
+        };
+        matches!(program.expr(callee), Expr::Attr(_, name) if self.library.is_failing_method(program.text(name)))
+    }
+
+    fn with(&mut self, context: ExprId, target: Option<ExprId>, body: Block) {
+        let context = self.eval(context);
+        let entered = self.map(context, |machine, context| match context {
+            // What a function under `contextmanager` yields.
+            Val::Object(yielded) if !yielded.is_keyed() => machine.any_member(yielded),
+            _ => machine
+                .call_special(context, "__enter__", &[])
+                .or_else(|| machine.call_special(context, "__aenter__", &[]))
+                .unwrap_or(context),
+        });
+        if let Some(target) = target {
+            self.assign(target, entered);
+        }
+        self.block(body);
+        if !self.path.is_never() {
+            self.each(context, |machine, context| {
+                machine.call_special(context, "__exit__", &[Val::None; 3]);
+            });
+        }
+    }
+
+    pub fn assign(&mut self, target: ExprId, value: Val<'a>) {
+        let program = self.program();
+        match program.expr(target) {
+            Expr::Var { up, slot } => self.write(up, slot, value),
+            Expr::Attr(object, name) => {
+                let object = self.eval(object);
+                self.at(target);
+                self.set_attribute(object, program.text(name), value);
+            }
+            Expr::Index(container, key) => {
+                let (container, key) = (self.eval(container), self.eval(key));
+                self.at(target);
+                self.set_item(container, key, value);
+            }
+            Expr::Slice { of, .. } => {
+                let list = self.eval(of);
+                self.call_method_with(list, "extend", &[value]);
+            }
+            Expr::Literal { items, .. } => {
+                let targets = program.items(items);
+                let mut after_rest = false;
+                for (index, item) in targets.iter().enumerate() {
+                    let position = index as i32 - if after_rest { targets.len() as i32 } else { 0 };
+                    self.at(target);
+                    let (target, part) = match *item {
+                        Item::Plain(target) => (target, self.item(value, Val::Int(position))),
+                        Item::Spread(target) => {
+                            after_rest = true;
+                            (target, self.slice(value, Val::Int(position), Val::None))
+                        }
+                        Item::Keyed(..) | Item::SpreadKeyed(_) => continue,
+                    };
+                    self.assign(target, part);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn augment(&mut self, target: ExprId, operator: Operator, value: ExprId) {
+        let (old, value) = (self.eval(target), self.eval(value));
+        self.at(target);
+        let in_place = match operator {
+            Operator::Add => "extend",
+            Operator::Union => "update",
+            _ => "",
+        };
+        let is_mutable = |case| matches!(case, Val::Object(object) if !in_place.is_empty() && object.class().is_none() && !object.is(crate::syntax::ir::Container::Tuple));
+        if self
+            .cases_on(self.path, old, false)
+            .iter()
+            .all(|case| is_mutable(case.1))
+        {
+            self.call_method_with(old, in_place, &[value]);
+            return;
+        }
+        let new = match (operator, old, value) {
+            // Kept in two parts, so that an addition on some paths becomes an optional part.
+            (Operator::Add, Val::Str(_), Val::Str(_)) if self.path != self.active.live => {
+                Val::Text(self.arena.alloc((old, value)))
+            }
+            _ => self.binary(operator, old, value),
+        };
+        self.assign(target, new);
+    }
+
+    fn delete(&mut self, target: ExprId) {
+        let program = self.program();
+        let (container, key) = match program.expr(target) {
+            Expr::Index(container, key) => (self.eval(container), self.eval(key)),
+            Expr::Attr(object, name) => (self.eval(object), Val::Str(program.text(name))),
+            _ => return,
+        };
+        self.at(target);
+        self.each(container, |machine, container| match container {
+            Val::Object(object) => machine.remove_key(object, key),
+            Val::Unknown(unknown) if !matches!(unknown.sort, Sort::Library(_)) => {
+                machine.note_change(unknown, key)
+            }
+            _ => {}
+        });
+    }
+}

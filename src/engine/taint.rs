@@ -1,0 +1,405 @@
+//! What a value depends on: which options, which origins, and by what way.
+
+use std::ops::BitOr;
+
+use super::limits;
+use super::logic::{Atom, Cond, Formula};
+use super::machine::{Machine, Purpose};
+use super::value::{Here, Identity, Object, Val};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Flags(u16);
+
+impl Flags {
+    pub const NONE: Self = Self(0);
+    /// Read from the inventory host.
+    pub const HOST: Self = Self(1);
+    /// Read from a service that the module picks and contacts itself.
+    pub const EXTERNAL: Self = Self(1 << 1);
+    /// Read from a web service that was told nothing of who or what is meant.
+    pub const ANONYMOUS: Self = Self(1 << 2);
+    /// From a library that the data does not know.
+    pub const FOREIGN: Self = Self(1 << 3);
+    pub const VOLATILE: Self = Self(1 << 4);
+    /// It may differ between check mode and the real run, in a way that was not followed.
+    pub const MODE: Self = Self(1 << 5);
+    /// A path inside a temporary folder.
+    pub const TEMPORARY: Self = Self(1 << 6);
+    /// From an import that cannot be resolved.
+    pub const UNRESOLVED: Self = Self(1 << 7);
+    /// From the result of another module.
+    pub const RELAYED: Self = Self(1 << 8);
+    /// From a credential or an address among the options.
+    pub const CONNECTION: Self = Self(1 << 9);
+    /// From code or values that were past a limit.
+    pub const LOST: Self = Self(1 << 10);
+    /// From the task's variables, or a file on the controller.
+    pub const CONTROLLER: Self = Self(1 << 11);
+    /// Made from a flag of `os.open` that asks to write.
+    pub const WRITING: Self = Self(1 << 12);
+
+    /// Whether this is what a bare import carries, as opposed to something that it has made.
+    pub fn is_import(self) -> bool {
+        self == Self::NONE || self == Self::UNRESOLVED
+    }
+
+    pub const ORIGINS: Self = Self(
+        Self::HOST.0 | Self::EXTERNAL.0 | Self::ANONYMOUS.0 | Self::FOREIGN.0 | Self::CONTROLLER.0,
+    );
+}
+
+impl BitOr for Flags {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Taint {
+    /// A bit for each option. The last one is shared by all that do not fit.
+    pub options: u64,
+    pub flags: Flags,
+    /// The last link of its way here, counted from 1. Only a run for facts keeps links.
+    pub link: u32,
+}
+
+impl Taint {
+    pub fn of(flags: Flags) -> Self {
+        Self {
+            flags,
+            ..Self::default()
+        }
+    }
+
+    /// Whether it has any of these.
+    pub fn has(self, flags: Flags) -> bool {
+        self.flags.0 & flags.0 != 0
+    }
+
+    pub fn without(self, flags: Flags) -> Self {
+        Self {
+            flags: Flags(self.flags.0 & !flags.0),
+            ..self
+        }
+    }
+
+    pub fn only(self, flags: Flags) -> Self {
+        Self {
+            flags: Flags(self.flags.0 & flags.0),
+            ..self
+        }
+    }
+
+    pub fn without_options(self, options: u64) -> Self {
+        Self {
+            options: self.options & !options,
+            ..self
+        }
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        other.options & !self.options == 0 && other.flags.0 & !self.flags.0 == 0
+    }
+
+    /// Whether the user alone decides it.
+    pub fn is_input(self) -> bool {
+        self.options != 0 && self.without(Flags::CONNECTION).flags == Flags::NONE
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Passage<'a> {
+    Declared,
+    Tested,
+    /// Into or out of the call with this name.
+    Call(&'a str),
+}
+
+/// One step of the way of a taint.
+pub enum Link<'a> {
+    Both(Taint, Taint),
+    Through {
+        from: Taint,
+        passage: Passage<'a>,
+        here: Here<'a>,
+    },
+}
+
+/// One walk through values, which sums up what they were made from.
+struct Walk {
+    identity: Identity,
+    taint: Taint,
+    number: u32,
+    /// How many more values it may visit.
+    allowance: u32,
+}
+
+impl<'a> Machine<'a> {
+    fn link(&mut self, taint: Taint, link: Link<'a>) -> Taint {
+        if self.purpose != Purpose::Facts {
+            return taint;
+        }
+        self.links.push(link);
+        Taint {
+            link: self.links.len() as u32,
+            ..taint
+        }
+    }
+
+    #[inline]
+    pub fn join(&mut self, a: Taint, b: Taint) -> Taint {
+        if a.covers(b) {
+            return a;
+        }
+        if b.covers(a) {
+            return b;
+        }
+        self.link(
+            Taint {
+                options: a.options | b.options,
+                flags: a.flags | b.flags,
+                link: 0,
+            },
+            Link::Both(a, b),
+        )
+    }
+
+    /// Records that a taint passes the current site, and what it gains there.
+    pub fn through(&mut self, from: Taint, passage: Passage<'a>, gained: Flags) -> Taint {
+        self.link(
+            Taint {
+                flags: from.flags | gained,
+                ..from
+            },
+            Link::Through {
+                from,
+                passage,
+                here: self.here,
+            },
+        )
+    }
+
+    pub fn taint(&mut self, value: Val<'a>) -> Taint {
+        self.sources(Identity::of(0), [value]).1
+    }
+
+    /// The identity and the taint of what is computed from `values`, on the current paths.
+    pub fn sources(
+        &mut self,
+        seed: Identity,
+        values: impl IntoIterator<Item = Val<'a>>,
+    ) -> (Identity, Taint) {
+        self.walk += 1;
+        let allowance = if self.purpose == Purpose::Facts {
+            20_000
+        } else {
+            64
+        };
+        let mut walk = Walk {
+            identity: seed,
+            taint: Taint::default(),
+            number: self.walk,
+            allowance,
+        };
+        for value in values {
+            self.visit(&mut walk, value, self.path, 0);
+        }
+        (walk.identity, walk.taint)
+    }
+
+    fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
+        let identity = match value {
+            Val::Str(text) => Identity::of(text),
+            Val::Int(number) => Identity::of((1, number)),
+            Val::Bool(boolean) => Identity::of((2, boolean)),
+            Val::Unknown(unknown) => {
+                walk.taint = self.join(walk.taint, unknown.taint);
+                if let Some(overlay) = self.overlay(unknown) {
+                    self.visit_object(walk, overlay, paths, depth);
+                }
+                unknown.identity
+            }
+            Val::Text(_) | Val::Choice(_) | Val::Object(_) if walk.allowance == 0 => {
+                if value.is_modal() {
+                    walk.taint.flags = walk.taint.flags | Flags::MODE;
+                }
+                Identity::of(3).instance(self.next_serial())
+            }
+            Val::Text(&(start, end)) => {
+                walk.allowance -= 1;
+                self.steps += 1;
+                self.visit(walk, end, paths, depth);
+                return self.visit(walk, start, paths, depth);
+            }
+            Val::Choice(choice) => {
+                walk.allowance -= 1;
+                return self.visit_choice(walk, value, choice.modal, paths, depth);
+            }
+            Val::Object(object) => return self.visit_object(walk, object, paths, depth),
+            Val::Function(function) => Identity::of(function.name()),
+            Val::Class(class) => Identity::of(class.name),
+            Val::Builtin(builtin) => Identity::of((4, builtin)),
+            _ => Identity::of(5),
+        };
+        walk.identity = walk.identity.with(identity);
+    }
+
+    fn visit_choice(
+        &mut self,
+        walk: &mut Walk,
+        value: Val<'a>,
+        modal: bool,
+        paths: Cond,
+        depth: u32,
+    ) {
+        let cases = self.cases_on(paths, value, false);
+        let before = walk.identity;
+        let mut identities = smallvec::SmallVec::<[Identity; 4]>::new();
+        for &(paths, case) in &cases {
+            walk.identity = before;
+            self.visit(walk, case, paths, depth);
+            identities.push(walk.identity);
+        }
+        if cases.len() == 1 {
+            return;
+        }
+        let alike = identities
+            .iter()
+            .all(|identity| identity.likeness == walk.identity.likeness);
+        let mixed = identities
+            .iter()
+            .fold(before, |mixed, &identity| mixed.with(identity));
+        walk.identity = Identity {
+            likeness: if alike {
+                walk.identity.likeness
+            } else {
+                mixed.likeness
+            },
+            ..mixed
+        };
+        if alike {
+            return;
+        }
+        for (index, &(holds, _)) in cases.iter().enumerate().skip(1) {
+            if modal && self.differs_by_mode(holds, paths) {
+                walk.taint.flags = walk.taint.flags | Flags::MODE;
+            }
+            if self.purpose == Purpose::Facts {
+                let like = cases
+                    .iter()
+                    .zip(&identities)
+                    .filter(|(_, other)| other.likeness == identities[index].likeness);
+                let holds = like.fold(Cond::NEVER, |any, (case, _)| self.logic.or(any, case.0));
+                let control = self.control(holds, paths);
+                walk.taint = self.join(walk.taint, control);
+            }
+        }
+    }
+
+    fn visit_object(&mut self, walk: &mut Walk, object: &'a Object<'a>, paths: Cond, depth: u32) {
+        // A module is handed to calls for its methods, not for the options that it holds.
+        let is_service = object.class().is_some_and(|class| {
+            class.foreign.is_some() || self.purpose != Purpose::Facts || depth > 3
+        });
+        let is_cycle = object.visited.replace(walk.number) == walk.number;
+        if is_service || is_cycle || depth >= limits::VALUE_DEPTH {
+            let identity = Identity::of(6)
+                .instance(object.serial)
+                .instance(object.version.get());
+            walk.identity = walk.identity.with(identity);
+            if !is_cycle {
+                object.visited.set(0);
+            }
+            return;
+        }
+        for index in 0..self.length(object) {
+            let entry = object.entries.borrow()[index];
+            if walk.allowance == 0 {
+                walk.identity = walk
+                    .identity
+                    .instance(object.serial)
+                    .instance(object.version.get());
+                break;
+            }
+            walk.allowance -= 1;
+            self.steps += 1;
+            let present = self.logic.and(paths, entry.present);
+            if present.is_never() {
+                continue;
+            }
+            if present != paths {
+                if self.differs_by_mode(present, paths) {
+                    walk.taint.flags = walk.taint.flags | Flags::MODE;
+                    walk.identity = walk.identity.instance(object.serial);
+                }
+                let control = self.control(present, paths);
+                walk.taint = self.join(walk.taint, control);
+            }
+            self.visit(walk, entry.key, present, depth + 1);
+            self.visit(walk, entry.value, present, depth + 1);
+        }
+        object.visited.set(0);
+    }
+
+    /// The paths that both modes take, and on which `holds` is true in just one of them.
+    pub fn mode_difference(&mut self, holds: Cond, paths: Cond) -> Formula {
+        let shared = self.logic.all(paths.check, paths.real);
+        let (check, real) = (
+            self.logic.all(shared, holds.check),
+            self.logic.all(shared, holds.real),
+        );
+        let (only_check, only_real) = (self.logic.all(check, !real), self.logic.all(real, !check));
+        self.logic.any(only_check, only_real)
+    }
+
+    fn differs_by_mode(&mut self, holds: Cond, paths: Cond) -> bool {
+        holds.depends_on_mode() && self.mode_difference(holds, paths) != Formula::FALSE
+    }
+
+    /// What decides whether `holds` is true among `paths`. Only a run for facts asks.
+    pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint {
+        if self.purpose != Purpose::Facts {
+            return Taint::default();
+        }
+        match self.logic.within(holds.real, paths.real) {
+            Some(deciding) => self.taint_of_atoms(deciding),
+            None => Taint::of(Flags::LOST),
+        }
+    }
+
+    fn taint_of_atoms(&mut self, formula: Formula) -> Taint {
+        let mut atoms: Vec<_> = self.logic.support(formula).into_iter().collect();
+        atoms.sort_unstable();
+        let mut taint = Taint::default();
+        for atom in atoms {
+            let tested = match self.logic.atom(atom) {
+                Atom::Test(test) => {
+                    let (from, here) = (
+                        test.taint
+                            .only(Flags::ORIGINS | Flags::UNRESOLVED | Flags::LOST),
+                        test.here,
+                    );
+                    let from = from.without_options(
+                        self.roles.tuning | self.roles.secret | self.roles.used_to_connect,
+                    );
+                    if taint.covers(from) {
+                        continue;
+                    }
+                    self.link(
+                        from,
+                        Link::Through {
+                            from,
+                            passage: Passage::Tested,
+                            here,
+                        },
+                    )
+                }
+                Atom::Blur(_) => Taint::of(Flags::LOST),
+            };
+            taint = self.join(taint, tested);
+        }
+        taint
+    }
+}

@@ -1,0 +1,333 @@
+//! Turns the record of a run into plain behaviour.
+
+mod changed;
+mod evidence;
+mod facts;
+mod writes;
+
+use super::logic::{Atom, AtomId, Cond, Formula};
+use super::machine::Machine;
+use super::record::{Halt, Slip};
+use super::taint::Flags;
+use super::triage::may_return_facts;
+use super::value::{Entry, Val};
+use crate::behaviour::{Behaviour, CheckMode, Crash, Gap, Named, ReturnsFacts, Support};
+
+const FACTS_KEY: &str = "ansible_facts";
+
+impl<'a> Machine<'a> {
+    pub fn describe(&mut self) -> Behaviour {
+        let halted = self.record.halted.take();
+        self.steps = 0;
+        self.logic.work = 0;
+        let mut behaviour = Behaviour {
+            check_mode: self.check_mode(),
+            ..Behaviour::default()
+        };
+        behaviour.returns_facts =
+            self.returns_facts(halted.map(|halt| halt.0), &mut behaviour.notes);
+        if behaviour.check_mode.support == Support::Unknown {
+            behaviour
+                .notes
+                .push(match self.record.declarations.is_empty() {
+                    true => "check_mode: no declaration of support was reached".to_owned(),
+                    false => "check_mode: the value of `supports_check_mode` is not a constant"
+                        .to_owned(),
+                });
+        }
+        let declared = self
+            .options
+            .iter()
+            .filter(|option| option.name != super::options::ANY_OPTION);
+        behaviour.options = sorted(declared.map(|option| Named {
+            name: option.name.to_owned(),
+            place: self.place(option.site),
+        }));
+        behaviour.results = self.results();
+        behaviour.exits = self.exit_places();
+        behaviour.writes = self.writes();
+        behaviour.reports_changed = self.reports_changed();
+        behaviour.reading_choices = self.reading_choices();
+        if behaviour.check_mode.support == Support::Supported {
+            behaviour.crashes = self.crashes();
+            behaviour.wrong_changed = self.wrong_changed();
+        }
+        behaviour.gaps = self.gaps();
+        if let Some((halt, here)) = halted {
+            let what = match halt {
+                Halt::Budget => "the rest of the module, which is past the analysis's budget",
+                Halt::Triage => "the real run, which no rule asked about",
+            };
+            behaviour.gaps.push(Gap {
+                what: what.to_owned(),
+                place: self.place_outside_models(here),
+            });
+        } else if self.record.exits.is_empty() {
+            let place = self.place_outside_models(self.here);
+            behaviour.gaps.push(Gap {
+                what: "how the module ends".to_owned(),
+                place,
+            });
+        }
+        behaviour
+    }
+
+    fn check_mode(&mut self) -> CheckMode {
+        // An action plugin that supports check mode is still skipped where its module does not.
+        let all = &self.record.declarations;
+        let has_module = all.iter().any(|declaration| !declaration.is_action);
+        let deciding = all
+            .iter()
+            .filter(|declaration| !has_module || !declaration.is_action);
+        let Some(declaration) = deciding
+            .clone()
+            .find(|declaration| declaration.supports == Some(true))
+            .or(deciding.clone().next())
+        else {
+            let by_default = self.subject.action.is_some()
+                && !self.record.is_entry_lost
+                && !self.record.exits.is_empty();
+            let support = if by_default {
+                Support::Supported
+            } else {
+                Support::Unknown
+            };
+            return CheckMode {
+                support,
+                declared: Vec::new(),
+                consulted: self.record.consulted,
+            };
+        };
+        let (support, note) = match declaration.supports {
+            Some(true) => (Support::Supported, "declares that it supports check mode"),
+            Some(false) => (
+                Support::Unsupported,
+                "does not declare `supports_check_mode`",
+            ),
+            None => (
+                Support::Unknown,
+                "declares check mode by a value that is not known",
+            ),
+        };
+        CheckMode {
+            support,
+            declared: self.trail(declaration.here, note),
+            consulted: self.record.consulted,
+        }
+    }
+
+    /// Each entry of each successful result, with the paths on which it is returned.
+    fn result_entries(&mut self) -> Vec<(usize, Entry<'a>)> {
+        let mut all = Vec::new();
+        for (index, exit) in self.record.exits.clone().into_iter().enumerate() {
+            for entry in self.entries(exit.result) {
+                let present = self.logic.and(exit.paths, entry.present);
+                if !present.is_never() {
+                    all.push((index, Entry { present, ..entry }));
+                }
+            }
+        }
+        all
+    }
+
+    fn returns_facts(&mut self, halt: Option<Halt>, notes: &mut Vec<String>) -> ReturnsFacts {
+        let mut unseen = Flags::NONE;
+        for (_, entry) in self.result_entries() {
+            match entry.key {
+                Val::Str(FACTS_KEY) if self.can_happen(entry.present) => return ReturnsFacts::Yes,
+                Val::Unknown(key) => unseen = unseen | key.taint.flags,
+                _ => {}
+            }
+        }
+        let unseen = super::taint::Taint::of(unseen);
+        let is_cut_short =
+            halt == Some(Halt::Budget) || halt.is_none() && self.record.exits.is_empty();
+        let reason = if unseen.has(Flags::RELAYED) {
+            "it relays the result of another module".to_owned()
+        } else if (unseen.has(Flags::UNRESOLVED) || is_cut_short || self.record.is_entry_lost)
+            && !self.record.unresolved.is_empty()
+        {
+            self.record.unresolved.join("; ")
+        } else if is_cut_short && may_return_facts(self.subject, self.programs) && self.has_code() {
+            match halt {
+                Some(_) => "the module is past the analysis's budget".to_owned(),
+                None => "no successful exit was reached".to_owned(),
+            }
+        } else {
+            return ReturnsFacts::No;
+        };
+        notes.push(format!("returns_facts: {reason}"));
+        ReturnsFacts::Unknown
+    }
+
+    fn has_code(&self) -> bool {
+        self.subject
+            .code
+            .iter()
+            .chain(&self.subject.action)
+            .any(|file| file.program.has_code())
+    }
+
+    fn results(&mut self) -> Vec<Named> {
+        let entries = self.result_entries();
+        let others = entries
+            .iter()
+            .filter(|(_, entry)| entry.key.as_str() != Some(FACTS_KEY));
+        let mut named: Vec<_> = others
+            .map(|(exit, entry)| (entry.key.as_str().unwrap_or("*"), *exit, entry.site))
+            .collect();
+        named.sort_by_key(|result| result.0);
+        named.dedup_by_key(|result| result.0);
+        let place = |exit: usize, site| {
+            self.place_outside_models(super::value::Here {
+                site,
+                ..self.record.exits[exit].here
+            })
+        };
+        named
+            .into_iter()
+            .map(|(name, exit, site)| Named {
+                name: name.to_owned(),
+                place: place(exit, site),
+            })
+            .collect()
+    }
+
+    fn gaps(&self) -> Vec<Gap> {
+        let describe = |gap: &super::record::Unfollowed<'a>| Gap {
+            what: if gap.name.is_empty() {
+                gap.phrase.to_owned()
+            } else {
+                format!("{} `{}`", gap.phrase, gap.name)
+            },
+            place: self.place_outside_models(gap.here),
+        };
+        self.record.gaps.iter().map(describe).collect()
+    }
+
+    /// The paths among `paths` that none of the first `failures` failures has ended.
+    fn surviving(&mut self, paths: Formula, half: fn(Cond) -> Formula, failures: usize) -> Formula {
+        let mut paths = paths;
+        for index in 0..failures.min(self.record.failures.len()) {
+            let failed = half(self.record.failures[index]);
+            let size = self.logic.blurred;
+            let rest = self.logic.all(paths, !failed);
+            if self.logic.blurred != size || self.spent() > super::limits::STEPS {
+                break;
+            }
+            paths = rest;
+        }
+        paths
+    }
+
+    fn can_happen(&mut self, paths: Cond) -> bool {
+        self.surviving(paths.real, |cond| cond.real, usize::MAX) != Formula::FALSE
+            || self.surviving(paths.check, |cond| cond.check, usize::MAX) != Formula::FALSE
+    }
+
+    /// Whether an atom may hide a test of check mode, or of something that the run knows better.
+    fn is_doubtful(&self, atom: AtomId) -> bool {
+        match self.logic.atom(atom) {
+            Atom::Test(test) => test.taint.has(Flags::MODE | Flags::LOST),
+            Atom::Blur(_) => true,
+        }
+    }
+
+    /// Where the formula holds whatever the chosen atoms are.
+    fn for_all(&mut self, formula: Formula, chosen: impl Fn(&Self, AtomId) -> bool) -> Formula {
+        let mut atoms = self.logic.support(formula);
+        atoms.retain(|&atom| chosen(self, atom));
+        if atoms.is_empty() {
+            return formula;
+        }
+        self.logic
+            .exists(!formula, &atoms)
+            .map_or(Formula::FALSE, |fails| !fails)
+    }
+
+    /// The option values that the paths need, such as `state=absent`.
+    fn needs(&mut self, paths: Formula) -> Vec<String> {
+        let mut needs = Vec::new();
+        for index in 0..self.options.len() {
+            let all = self.options[index].constants.clone();
+            let possible: Vec<_> = all
+                .iter()
+                .filter(|(_, holds)| self.logic.all(paths, holds.real) != Formula::FALSE)
+                .collect();
+            let spelt: Vec<_> = possible
+                .iter()
+                .filter_map(|(constant, _)| spell(*constant))
+                .collect();
+            if possible.len() < all.len()
+                && spelt.len() == possible.len()
+                && (1..=3).contains(&spelt.len())
+            {
+                needs.push(format!("{}={}", self.options[index].name, spelt.join("|")));
+            }
+        }
+        needs.truncate(3);
+        needs
+    }
+
+    fn crashes(&mut self) -> Vec<Crash> {
+        let mut crashes = Vec::new();
+        let mut crashed = Formula::FALSE;
+        for stumble in self.record.stumbles.clone() {
+            // A path crashes once.
+            let first = self.logic.all(stumble.paths, !crashed);
+            let sure = self.for_all(first, Self::is_doubtful);
+            let paths = self.surviving(sure, |cond| cond.check, stumble.failures);
+            if paths == Formula::FALSE || self.is_model(stumble.here.site.program) {
+                continue;
+            }
+            crashed = self.logic.any(crashed, stumble.paths);
+            let code = self.quote(stumble.here.site);
+            let (fault, note) = match stumble.slip {
+                Slip::Unset => (
+                    format!("reads `{code}`, which only the real run sets"),
+                    "is not set in check mode",
+                ),
+                Slip::MissingKey => (
+                    format!("reads `{code}`, a key that only the real run sets"),
+                    "has no such key in check mode",
+                ),
+                Slip::UsesNone => (
+                    format!("uses `None` in `{code}`, where the real run has a value"),
+                    "meets `None` in check mode",
+                ),
+            };
+            let trail = self.trail(stumble.here, &format!("`{code}` {note}"));
+            if !crashes
+                .iter()
+                .any(|earlier: &Crash| earlier.trail.last() == trail.last())
+            {
+                crashes.push(Crash {
+                    fault,
+                    when: self.needs(paths),
+                    trail,
+                });
+            }
+        }
+        self.record.failures.push(Cond {
+            check: crashed,
+            real: Formula::FALSE,
+        });
+        crashes
+    }
+}
+
+fn spell(constant: Val) -> Option<String> {
+    match constant {
+        Val::Str(text) => Some(text.to_owned()),
+        Val::Bool(boolean) => Some(boolean.to_string()),
+        Val::Int(number) => Some(number.to_string()),
+        _ => None,
+    }
+}
+
+fn sorted(names: impl Iterator<Item = Named>) -> Vec<Named> {
+    let mut names: Vec<_> = names.collect();
+    names.sort_by(|a, b| a.name.cmp(&b.name));
+    names.dedup_by(|a, b| a.name == b.name);
+    names
+}

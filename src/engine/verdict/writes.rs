@@ -1,0 +1,199 @@
+//! Which calls change the target, and whether check mode reaches them.
+
+use crate::behaviour::{ReadingChoice, Trail, Write};
+use crate::engine::effects::SQL;
+use crate::engine::logic::{Cond, Formula};
+use crate::engine::machine::Machine;
+use crate::engine::record::{Effect, Unfollowed};
+use crate::engine::value::Val;
+
+/// Writes that are described for one module. Those in check mode come first.
+const LISTED: usize = 12;
+
+impl<'a> Machine<'a> {
+    /// Where the run succeeds and reports a change, and where it succeeds and reports none.
+    pub(super) fn outcomes(&mut self) -> (Cond, Cond) {
+        let (mut changed, mut unchanged) = (Cond::NEVER, Cond::NEVER);
+        for exit in self.record.exits.clone() {
+            let (yes, no) = self.split_of(exit.paths, exit.changed);
+            (changed, unchanged) = (self.logic.or(changed, yes), self.logic.or(unchanged, no));
+        }
+        (changed, unchanged)
+    }
+
+    fn guarded_sibling(&self, effect: &Effect<'a>) -> Option<Effect<'a>> {
+        let is_guarded = |other: &&Effect<'a>| {
+            other.paths.check == Formula::FALSE && other.action == effect.action
+        };
+        let is_supported = self
+            .record
+            .declarations
+            .iter()
+            .any(|declaration| declaration.supports == Some(true));
+        self.record
+            .effects
+            .iter()
+            .find(is_guarded)
+            .copied()
+            .filter(|_| is_supported && effect.paths.check != Formula::FALSE)
+    }
+
+    /// A call that only sounds like a write is one if the module guards it elsewhere, or reports a
+    /// change whenever it makes it.
+    fn is_borne_out(&mut self, effect: &Effect<'a>, outcomes: &mut Option<(Cond, Cond)>) -> bool {
+        if effect.is_sure
+            || !effect.action.contains("HTTP") && self.guarded_sibling(effect).is_some()
+        {
+            return true;
+        }
+        let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
+        let quiet = self.logic.all(effect.paths.real, unchanged.real);
+        let quiet = self.for_all(quiet, |machine, atom| machine.is_exception(atom));
+        quiet == Formula::FALSE && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
+    }
+
+    /// The paths of check mode on which the effect certainly happens and lasts.
+    fn lasting_in_check_mode(&mut self, effect: &Effect<'a>) -> Formula {
+        // What only check mode does is its way to predict.
+        if effect.paths.check == Formula::FALSE || effect.paths.real == Formula::FALSE {
+            return Formula::FALSE;
+        }
+        if effect.action.starts_with(SQL) {
+            let rolls_back = self
+                .record
+                .rollbacks
+                .iter()
+                .any(|rollback| rollback.check != Formula::FALSE);
+            let commits = &self.record.commits;
+            if rolls_back
+                || !commits.is_empty()
+                    && commits.iter().all(|commit| commit.check == Formula::FALSE)
+            {
+                return Formula::FALSE;
+            }
+        }
+        let is_blind = !effect.paths.depends_on_mode();
+        let sure = self.for_all(effect.paths.check, |machine, atom| {
+            machine.is_doubtful(atom) && !(is_blind && !machine.hides_mode(atom))
+        });
+        self.surviving(sure, |cond| cond.check, effect.failures)
+    }
+
+    pub(super) fn writes(&mut self) -> Vec<Write> {
+        let (mut found, mut outcomes) = (Vec::<(Effect<'a>, Formula)>::new(), None);
+        let mut effects = self.record.effects.clone();
+        effects.sort_by_key(|effect| effect.paths.check == Formula::FALSE);
+        for effect in effects {
+            let is_listed = found.iter().any(|(other, lasting)| {
+                other.here.site == effect.here.site
+                    && other.action == effect.action
+                    && (*lasting != Formula::FALSE || effect.paths.check == Formula::FALSE)
+            });
+            if is_listed || found.len() >= LISTED {
+                continue;
+            }
+            if self.is_borne_out(&effect, &mut outcomes) {
+                found.push((effect, self.lasting_in_check_mode(&effect)));
+            } else if !self
+                .record
+                .gaps
+                .iter()
+                .any(|gap| gap.phrase.ends_with(effect.action))
+            {
+                let phrase = self
+                    .arena
+                    .alloc_str(&format!("whether it writes where it {}", effect.action));
+                self.record.gaps.push(Unfollowed {
+                    here: effect.here,
+                    phrase,
+                    name: "",
+                });
+            }
+        }
+        let describe = |(effect, lasting): (Effect<'a>, Formula)| {
+            let in_check_mode = lasting != Formula::FALSE;
+            Write {
+                action: effect.action.to_owned(),
+                trail: self.trail(effect.here, effect.action),
+                in_check_mode,
+                when: if in_check_mode {
+                    self.needs(lasting)
+                } else {
+                    Vec::new()
+                },
+                guarded_sibling: self
+                    .guarded_sibling(&effect)
+                    .map(|sibling| self.place_outside_models(sibling.here)),
+            }
+        };
+        found.into_iter().map(describe).collect()
+    }
+
+    pub(super) fn reports_changed(&mut self) -> Option<Trail> {
+        for exit in self.record.exits.clone() {
+            let Some(entry) = self
+                .entries(exit.result)
+                .into_iter()
+                .find(|entry| entry.key.as_str() == Some("changed"))
+            else {
+                continue;
+            };
+            let returned = self.logic.and(exit.paths, entry.present);
+            // Only a constant counts. What an unknown value is, nobody knows.
+            for (paths, value) in self.cases_on(returned, entry.value, false) {
+                let sure = self.for_all(paths.real, Self::is_doubtful);
+                if matches!(value, Val::Bool(true) | Val::Int(1..))
+                    || value.as_str().is_some_and(|text| !text.is_empty())
+                {
+                    if self.surviving(sure, |cond| cond.real, usize::MAX) != Formula::FALSE {
+                        let note = value
+                            .as_str()
+                            .map_or("reports `changed`".to_owned(), |text| {
+                                format!("reports `changed` as the string `{text}`, which is true")
+                            });
+                        return Some(self.trail(exit.here, &note));
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    pub(super) fn reading_choices(&mut self) -> Vec<ReadingChoice> {
+        let mut found = Vec::new();
+        for index in 0..self.options.len() {
+            for (constant, holds) in self.options[index].constants.clone() {
+                if let Some(choice) = constant
+                    .as_str()
+                    .filter(|choice| self.library.is_reading_choice(choice))
+                    && self.only_reads_under(holds.real)
+                {
+                    let option = &self.options[index];
+                    found.push(ReadingChoice {
+                        option: option.name.to_owned(),
+                        choice: choice.to_owned(),
+                        place: self.place(option.site),
+                    });
+                }
+            }
+        }
+        found
+    }
+
+    fn only_reads_under(&mut self, chosen: Formula) -> bool {
+        let (changed, unchanged) = self.outcomes();
+        let sure = self
+            .record
+            .effects
+            .clone()
+            .into_iter()
+            .filter(|effect| effect.is_sure);
+        let writes = sure.fold(Formula::FALSE, |any, effect| {
+            self.logic.any(any, effect.paths.real)
+        });
+        let mut meets = |a, b| self.logic.all(a, b) != Formula::FALSE;
+        let is_quiet = !meets(chosen, changed.real) && meets(!chosen, changed.real);
+        let is_alone = meets(!chosen, writes);
+        meets(chosen, unchanged.real) && !meets(chosen, writes) && (is_quiet || is_alone)
+    }
+}

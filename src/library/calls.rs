@@ -1,0 +1,137 @@
+//! What functions and methods do, by dotted name.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Does {
+    /// Gives a value that follows from its arguments.
+    #[default]
+    Compute,
+    /// Gives its first argument, in another form that means the same.
+    Pass,
+    /// Gives a deep copy of its first argument.
+    Copy,
+    /// Gives its first argument as text, such as JSON.
+    Encode,
+    /// Splits a command line into words.
+    Split,
+    /// Joins its arguments into a path or an address.
+    Join,
+    /// Logs, waits or warns.
+    Nothing,
+    /// Ends the run without a successful result.
+    Stop,
+    /// Gives the time now, unless it is given a time.
+    Clock,
+    Read,
+    Write,
+    /// Opens a file, for writing if its `mode` says so.
+    Open,
+    /// Is a flag that makes `open` write.
+    WritingFlag,
+    /// Gives a temporary file or folder.
+    Temporary,
+    /// Runs a command.
+    Run,
+    /// Sends an HTTP request.
+    Request,
+    /// Runs an SQL statement.
+    Query,
+    Commit,
+    Rollback,
+    /// Gives a client of a service.
+    Connect,
+    /// Is judged by its name, like a call that is not listed.
+    Unknown,
+}
+
+/// What the data that something gives is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    Host,
+    External,
+    Controller,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Call {
+    /// A prefix for each of `names`.
+    of: Option<String>,
+    /// A last part `*` stands for everything below that is not listed.
+    names: Vec<String>,
+    pub does: Does,
+    /// The leading parameters, in order.
+    pub parameters: Vec<String>,
+    /// The parameters that it acts on, or `self`. The default is the first.
+    pub on: Vec<String>,
+    /// What it acts on are files, so a temporary one does not count.
+    pub files: bool,
+    /// It does nothing in check mode, by itself.
+    pub honours_check_mode: bool,
+    pub origin: Option<Origin>,
+    pub volatile: bool,
+    /// The HTTP method of a request, where no argument gives it.
+    pub method: Option<String>,
+    /// The dotted name under which the methods of its result are listed.
+    pub returns: Option<String>,
+    /// `file.name` under `rules/models`: Python that stands in for it.
+    pub(super) model: Option<String>,
+}
+
+/// One part of a dotted name.
+#[derive(Default)]
+pub struct Node {
+    path: String,
+    call: Option<Arc<Call>>,
+    children: FxHashMap<Box<str>, Node>,
+}
+
+impl Node {
+    pub(super) fn insert(&mut self, mut call: Call) {
+        let (names, prefix) = (std::mem::take(&mut call.names), call.of.take());
+        let call = Arc::new(call);
+        let parent = prefix
+            .iter()
+            .flat_map(|prefix| prefix.split('.'))
+            .fold(self, Self::grow);
+        for name in names {
+            name.split('.').fold(&mut *parent, Self::grow).call = Some(call.clone());
+        }
+    }
+
+    fn grow(&mut self, part: &str) -> &mut Self {
+        let dot = if self.path.is_empty() { "" } else { "." };
+        self.children.entry(part.into()).or_insert_with(|| Self {
+            path: [&self.path, dot, part].concat(),
+            ..Self::default()
+        })
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    pub fn call(&self) -> Option<&Call> {
+        self.call.as_deref()
+    }
+
+    pub fn exact_child(&self, name: &str) -> Option<&Self> {
+        self.children.get(name)
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Self> {
+        self.exact_child(name)
+            .or_else(|| self.exact_child("*"))
+            .or(self.path.ends_with('*').then_some(self))
+    }
+
+    pub fn connects(&self) -> bool {
+        self.call().is_some_and(|call| call.does == Does::Connect)
+    }
+}

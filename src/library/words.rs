@@ -1,0 +1,326 @@
+//! Conventions of naming: what the words in a name, an address or a statement suggest.
+
+use rustc_hash::FxHashSet;
+use serde::Deserialize;
+use smallvec::SmallVec;
+
+use super::{HOLE, Judgement, Library};
+
+macro_rules! word_lists {
+    ($($name:ident),*) => {
+        /// `rules/library/words.yml` says what each list is for.
+        #[derive(Clone, Debug, Default, Deserialize)]
+        #[serde(default, deny_unknown_fields)]
+        pub struct Words {
+            $(pub(super) $name: FxHashSet<String>,)*
+        }
+
+        impl Words {
+            pub(super) fn extend(&mut self, more: Self) {
+                $(self.$name.extend(more.$name);)*
+            }
+        }
+    };
+}
+
+word_lists!(
+    reading_verbs,
+    writing_verbs,
+    ambiguous_verbs,
+    verb_prefixes,
+    harmless_nouns,
+    client_names,
+    data_methods,
+    failing_methods,
+    plain_bases,
+    tuning_arguments,
+    tuning_options,
+    secret_options,
+    address_options,
+    login_options,
+    reading_choices,
+    logging,
+    scratch_paths,
+    volatile_paths,
+    volatile_keys,
+    local_addresses,
+    operation_keys,
+    reading_requests,
+    reading_statements,
+    writing_statements,
+    command_wrappers,
+    dry_run_flags
+);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Reads,
+    Writes,
+    MayWrite,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OptionRole {
+    Plain,
+    /// How to connect, retry or time out.
+    Tuning,
+    Secret,
+    /// Where to connect, or as whom. Such a name can just as well be a filter's.
+    Address,
+}
+
+/// The words of `snake_case`, `CamelCase` or a path, as they are written.
+fn parts(name: &str) -> impl Iterator<Item = &str> {
+    let mut rest = name;
+    std::iter::from_fn(move || {
+        rest = rest.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
+        let bytes = rest.as_bytes();
+        let starts_word = |at: usize| {
+            let is_after_acronym = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
+            bytes[at].is_ascii_uppercase()
+                && (!bytes[at - 1].is_ascii_uppercase() || is_after_acronym)
+        };
+        let end = (1..bytes.len())
+            .find(|&at| !bytes[at].is_ascii_alphanumeric() || starts_word(at))
+            .unwrap_or(bytes.len());
+        let word;
+        (word, rest) = rest.split_at(end);
+        (!word.is_empty()).then_some(word)
+    })
+}
+
+fn has(list: &FxHashSet<String>, word: &str) -> bool {
+    if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
+        list.contains(&word.to_ascii_lowercase())
+    } else {
+        list.contains(word)
+    }
+}
+
+fn any_word(list: &FxHashSet<String>, name: &str) -> bool {
+    parts(name).any(|word| has(list, word))
+}
+
+/// Whether the name's last word is listed, or its last two joined by `_`.
+fn ends_in(list: &FxHashSet<String>, name: &str) -> bool {
+    let words: SmallVec<[&str; 6]> = parts(name).collect();
+    match words[..] {
+        [.., last] if has(list, last) => true,
+        [.., before, last] if name.ends_with(last) => name
+            .get(name.len().saturating_sub(before.len() + last.len() + 1)..)
+            .is_some_and(|both| has(list, both)),
+        _ => false,
+    }
+}
+
+impl Library {
+    fn verb(&self, word: &str) -> Option<Verb> {
+        let lists = [
+            (&self.words.reading_verbs, Verb::Reads),
+            (&self.words.writing_verbs, Verb::Writes),
+            (&self.words.ambiguous_verbs, Verb::MayWrite),
+        ];
+        lists
+            .into_iter()
+            .find(|(list, _)| has(list, word))
+            .map(|(_, verb)| verb)
+    }
+
+    /// What a method or subcommand of this name does, by its verb.
+    pub fn judge_name(&self, name: &str) -> Option<Verb> {
+        let words: SmallVec<[&str; 6]> = parts(name)
+            .skip_while(|word| has(&self.words.verb_prefixes, word))
+            .collect();
+        let (first, last) = (self.verb(words.first()?), self.verb(words.last()?));
+        let verb = match (first, last) {
+            (Some(Verb::Writes), Some(Verb::Reads))
+                if words.len() > 2 && words[words.len() - 1] != "list" =>
+            {
+                Verb::MayWrite
+            }
+            (Some(verb @ (Verb::Reads | Verb::Writes)), _)
+            | (_, Some(verb @ Verb::Reads))
+            | (Some(verb), _)
+            | (_, Some(verb)) => verb,
+            (None, None) => match words
+                .iter()
+                .filter_map(|word| self.verb(word))
+                .min_by_key(|verb| *verb != Verb::Reads)?
+            {
+                Verb::Reads => Verb::Reads,
+                _ => Verb::MayWrite,
+            },
+        };
+        Some(if any_word(&self.words.harmless_nouns, name) {
+            Verb::Reads
+        } else {
+            verb
+        })
+    }
+
+    pub fn http_method(&self, text: &str) -> Option<Verb> {
+        let is = |methods: &[&str]| {
+            methods
+                .iter()
+                .any(|method| method.eq_ignore_ascii_case(text))
+        };
+        if is(&["GET", "HEAD", "OPTIONS"]) {
+            Some(Verb::Reads)
+        } else if is(&["PUT", "PATCH", "DELETE"]) {
+            Some(Verb::Writes)
+        } else {
+            is(&["POST"]).then_some(Verb::MayWrite)
+        }
+    }
+
+    /// A POST may be a login or a search, and a DELETE a logout. The address, the operation named in
+    /// the body and the functions that send it tell.
+    pub fn judge_request<'a>(
+        &self,
+        method: Verb,
+        told: &str,
+        callers: impl Iterator<Item = &'a str>,
+    ) -> Judgement {
+        let callers: SmallVec<[&str; 8]> = callers.collect();
+        let is_login = |name: &str| {
+            any_word(&self.words.login_options, name)
+                || any_word(&self.words.harmless_nouns, name) && method == Verb::MayWrite
+        };
+        let last_segment = told.split_whitespace().filter_map(|text| {
+            text.split('?')
+                .next()?
+                .rsplit('/')
+                .find(|segment| !segment.is_empty() && *segment != HOLE)
+        });
+        let asks = |text: &str| any_word(&self.words.reading_requests, text);
+        if last_segment
+            .clone()
+            .any(|segment| asks(segment) && (method == Verb::MayWrite || is_login(segment)))
+            || callers
+                .iter()
+                .any(|name| ends_in(&self.words.login_options, name))
+        {
+            return Judgement::Reads;
+        }
+        if method == Verb::Writes {
+            return Judgement::Writes;
+        }
+        let is_writing_word =
+            |word: &str| self.http_method(word).is_none() && self.verb(word) == Some(Verb::Writes);
+        if last_segment.flat_map(parts).any(is_writing_word) {
+            return Judgement::Writes;
+        }
+        // The function nearest to the request that says anything: `get_user` inside `create_user`.
+        let telling = callers
+            .iter()
+            .find(|name| is_login(name) || asks(name) || parts(name).any(is_writing_word));
+        match telling {
+            Some(name) if is_login(name) || !parts(name).any(is_writing_word) => Judgement::Reads,
+            None if asks(told) => Judgement::Reads,
+            _ => Judgement::MayWrite,
+        }
+    }
+
+    /// What an SQL statement does, and its first word.
+    pub fn judge_sql(&self, text: &str) -> Option<(Verb, String)> {
+        let mut words = text
+            .split(|letter: char| letter.is_whitespace() || matches!(letter, '(' | ';'))
+            .filter(|word| !word.is_empty());
+        let (first, second) = (
+            words.next()?.to_ascii_lowercase(),
+            words.next().unwrap_or_default().to_ascii_lowercase(),
+        );
+        let verb = [format!("{first} {second}"), first.clone()]
+            .iter()
+            .find_map(|start| {
+                let reads = self
+                    .words
+                    .reading_statements
+                    .contains(start)
+                    .then_some(Verb::Reads);
+                reads.or(self
+                    .words
+                    .writing_statements
+                    .contains(start)
+                    .then_some(Verb::Writes))
+            })?;
+        Some((verb, first.to_ascii_uppercase()))
+    }
+
+    pub fn option_role(&self, name: &str) -> OptionRole {
+        let words = &self.words;
+        if ends_in(&words.secret_options, name) {
+            OptionRole::Secret
+        } else if any_word(&words.tuning_options, name) || words.tuning_options.contains(name) {
+            OptionRole::Tuning
+        } else if ends_in(&words.address_options, name) || any_word(&words.login_options, name) {
+            OptionRole::Address
+        } else {
+            OptionRole::Plain
+        }
+    }
+
+    pub fn is_client_name(&self, name: &str) -> bool {
+        ends_in(&self.words.client_names, name)
+            && (name.starts_with(char::is_uppercase)
+                || self.judge_name(name) != Some(Verb::Writes) && !name.starts_with("delete"))
+    }
+
+    pub fn is_data_method(&self, name: &str) -> bool {
+        self.words.data_methods.contains(name)
+    }
+
+    pub fn is_failing_method(&self, name: &str) -> bool {
+        self.words.failing_methods.contains(name)
+    }
+
+    pub fn is_plain_base(&self, name: &str) -> bool {
+        self.words.plain_bases.contains(name)
+    }
+
+    pub fn is_tuning_argument(&self, name: &str) -> bool {
+        self.words.tuning_arguments.contains(name)
+    }
+
+    pub fn is_reading_choice(&self, choice: &str) -> bool {
+        self.words.reading_choices.contains(choice)
+    }
+
+    pub fn is_about_logging(&self, name: &str) -> bool {
+        any_word(&self.words.logging, name) || self.words.logging.contains(name)
+    }
+
+    pub fn is_scratch_path(&self, path: &str) -> bool {
+        let is_scratch = |pattern: &String| {
+            if pattern.starts_with('/') {
+                path.starts_with(pattern)
+            } else {
+                path.ends_with(pattern)
+            }
+        };
+        self.words.scratch_paths.iter().any(is_scratch)
+    }
+
+    pub fn is_volatile_path(&self, path: &str) -> bool {
+        self.words
+            .volatile_paths
+            .iter()
+            .any(|volatile| path.starts_with(volatile))
+    }
+
+    pub fn is_volatile_key(&self, key: &str) -> bool {
+        ends_in(&self.words.volatile_keys, key)
+    }
+
+    pub fn is_local_address(&self, text: &str) -> bool {
+        self.words
+            .local_addresses
+            .iter()
+            .any(|address| text.contains(address))
+    }
+
+    /// Whether this key of a request's body says which operation is meant.
+    pub fn names_operation(&self, key: &str) -> bool {
+        has(&self.words.operation_keys, key)
+    }
+}
