@@ -12,18 +12,80 @@ library:
     - {does: request, method: PATCH, names: [http.Session.patch, requests.patch, httpx.patch]}
     - {does: request, method: DELETE, names: [http.Session.delete, requests.delete, httpx.delete]}
 
+    - {returns: http.Session, names: [requests.sessions.Session, httpx.AsyncClient, requests_oauthlib.OAuth2Session, google.auth.transport.requests.AuthorizedSession]}
+
+    # Libraries that work in memory, whatever their verbs say.
+    - names: [arrow.*, bcrypt.*, bs4.*, bson.*, certifi.*, deepdiff.*, defusedxml.*, idna.*, jsondiff.*, jsonpatch.*, jsonschema.*,
+              jwt.*, jxmlease.*, munch.*, nacl.*, natsort.*, pycountry.*, pytz.*, ruamel.*, semantic_version.*, simplejson.*,
+              sqlglot.*, sshpubkeys.*, tabulate.*, textfsm.*, toml.*, tomli.*, tomllib.*, xmljson.*, yarl.*, zoneinfo.*,
+              requests_toolbelt.*, passlib.hash.*, passlib.context.*, azure.mgmt.core.tools.*, msrestazure.tools.*, botocore.config.*,
+              ovirtsdk4.types.*, docker.types.*, docker.utils.*, ncclient.xml_.*, ldap.dn.*, ldap.filter.*, ldap.modlist.*,
+              dns.name.*, dns.rdata.*, dns.rdatatype.*, dns.rcode.*, dns.message.*, dns.update.*, dns.tsigkeyring.*,
+              psycopg2.sql.*, psycopg.sql.*, netapp_lib.api.zapi.zapi.NaElement.*, netapp_lib.api.zapi.zapi.NaElement,
+              firewall.client.FirewallClientZoneSettings, firewall.client.Rich_Rule]
+    - {volatile: true, names: [arrow.now, arrow.utcnow]}
+
+    # Clients of another machine.
     - does: connect
-      names: [boto3.client, boto3.resource, boto3.session.Session, ldap.initialize, redis.Redis, redis.StrictRedis,
-              gitlab.Gitlab, github.Github, github3.login, jenkins.Jenkins, consul.Consul, pymongo.MongoClient,
-              xmlrpc.client.ServerProxy, ansible.module_utils.six.moves.xmlrpc_client.ServerProxy, smtplib.SMTP,
-              pyVim.connect.SmartConnect, pysnmp.entity.rfc3413.oneliner.cmdgen.CommandGenerator, dns.resolver.Resolver]
+      names: [boto3.client, boto3.resource, boto3.session.Session, ldap.initialize, ldap3.Connection, redis.Redis, redis.StrictRedis,
+              gitlab.Gitlab, github.Github, github3.login, github3.GitHub, jenkins.Jenkins, consul.Consul, pymongo.MongoClient,
+              xmlrpc.client.ServerProxy, ansible.module_utils.six.moves.xmlrpc_client.ServerProxy, smtplib.SMTP, smtplib.SMTP_SSL,
+              ftplib.FTP, pyVim.connect.SmartConnect, pysnmp.entity.rfc3413.oneliner.cmdgen.CommandGenerator, dns.resolver.Resolver,
+              cs.CloudStack, heroku3.from_key, hpilo.Ilo, infinisdk.InfiniBox, jnpr.junos.Device, nomad.Nomad, packet.Manager,
+              purestorage.FlashArray, purity_fb.PurityFb, pyghmi.ipmi.command.Command, pyone.OneServer, pypureomapi.Omapi,
+              solidfire.factory.ElementFactory.create, storops.UnitySystem, storops.VNXSystem, ucsmsdk.ucshandle.UcsHandle,
+              netapp_lib.api.zapi.zapi.NaServer, vmware.vapi.vsphere.client.create_vsphere_client, SoftLayer.create_client_from_env]
+    - {does: read, origin: external, names: [dns.resolver.resolve, dns.resolver.query]}
+
+    # Clients of the host's own daemons and databases.
     - does: connect
       origin: host
       names: [XenAPI.xapi_local, dbus.SystemBus, dbus.SessionBus, docker.from_env, docker.APIClient, docker.DockerClient,
-              libvirt.open, libvirt.openReadOnly, libvirt.openAuth, sqlite3.connect, apt.Cache, dnf.Base, rpm.TransactionSet]
+              libvirt.open, libvirt.openReadOnly, libvirt.openAuth, sqlite3.connect, rpm.TransactionSet, lxc.Container,
+              podman.PodmanClient, firewall.client.FirewallClient]
+
+    # Package managers mark packages in memory, and act in one last step.
+    - {does: read, returns: apt.Cache, names: [apt.Cache]}
+    - {does: read, returns: dnf.Base, names: [dnf.Base]}
+    - {does: read, names: [apt.Cache.*, dnf.Base.*, apt_pkg.*, rpm.versionCompare, rpm.labelCompare]}
+    - {does: write, names: [apt.Cache.commit, dnf.Base.do_transaction]}
+
+    # SELinux and secret stores. A record's `add` commits at once.
+    - does: read
+      of: selinux
+      names: [is_selinux_enabled, is_selinux_mls_enabled, security_getenforce, security_policyvers, security_get_boolean_active,
+              selinux_getenforcemode, selinux_getpolicytype, lgetfilecon_raw, matchpathcon]
+    - {does: write, names: [selinux.security_setenforce, selinux.security_commit_booleans, semanage.semanage_commit]}
+    - {does: write, files: true, of: selinux, names: [setfilecon, lsetfilecon, restorecon, selinux_restorecon]}
+    - {does: read, returns: seobject.records, of: seobject, names: [portRecords, fcontextRecords, loginRecords, permissiveRecords]}
+    - {does: read, names: [seobject.records.*, keyring.get_password]}
+    - {does: write, of: seobject.records, names: [add, modify, delete, deleteall, add_equal, modify_equal]}
+    - {does: write, names: [keyring.set_password, keyring.delete_password]}
 
   methods:
     - {does: query, names: [execute, executemany, executescript]}
     - {does: commit, names: [commit]}
     - {does: rollback, names: [rollback]}
-    - {does: write, names: [edit_config]}
+
+    # These sound like writes, but build a value or set up the client.
+    - names: [create_node_with_children, add_new_child, add_child_elem, add_attr, set_content, set_api_version, set_server_type,
+              set_transport_type, set_missing_host_key_policy, set_isolation_level, add_section, remove_section, add_argument,
+              create_default_context, create_share_obj, register_namespace, register_loader, disable_warnings, mark_install,
+              mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec]
+
+    # These write, though their verbs say nothing, too little, or the opposite.
+    - does: write
+      names: [
+        # NETCONF, LDAP, Redis, Jenkins and mail
+        edit_config, add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, slaveof, config_set,
+        build_job, stop_build, sendmail,
+        # libvirt and out-of-band management
+        defineXML, networkDefineXML, storagePoolDefineXML, setAutostart, undefineFlags, set_bootdev, set_host_power, press_pwr_btn,
+        # vSphere
+        Destroy_Task, Rename_Task, ReconfigVM_Task, CreateVM_Task, CloneVM_Task, RelocateVM_Task, PowerOnVM_Task, PowerOffVM_Task,
+        ResetVM_Task, SuspendVM_Task, MoveIntoFolder_Task, EnterMaintenanceMode_Task, ExitMaintenanceMode_Task, MarkAsTemplate,
+        # AWS
+        run_instances, start_instances, stop_instances, allocate_address, release_address, import_key_pair, tag_resource,
+        authorize_security_group_ingress, authorize_security_group_egress, change_resource_record_sets, create_login_profile,
+        update_login_profile, delete_login_profile, create_option_group, modify_option_group, delete_option_group,
+        create_vpn_connection, delete_vpn_connection, create_vpc_peering_connection, delete_vpc_peering_connection]

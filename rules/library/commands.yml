@@ -1,18 +1,355 @@
 # What programs do. docs/library.md explains the fields.
+#
+# A subcommand that is not listed goes by its verb, so `list`, `show`, `create` and `delete` are often left out.
+# Refreshing a package cache and logging in are `may_write`: modules differ on whether these are changes.
 version: 1
 library:
   commands:
+    # Programs that only read.
     - otherwise: reads
-      names: [cat, ls, grep, egrep, head, tail, wc, cut, sort, uniq, awk, stat, file, test, which, uname, id, whoami, getent,
-              lsblk, lscpu, lsmod, lspci, lsusb, blkid, findmnt, df, du, free, echo, locale, dmidecode, dpkg-query]
-    - {otherwise: reads, volatile: ["*"], names: [ps, uptime, netstat, ss, lsof, pgrep, pidof, who, w, top]}
-    - {otherwise: writes, files: any, names: [rm, rmdir, mkdir, touch, chmod, chown, chgrp, umount]}
-    - {otherwise: writes, files: last, names: [cp, mv, ln, install]}
-    - {otherwise: writes, files: last, dry_run: [-n, --list-only], names: [rsync]}
-    - {otherwise: writes, names: [useradd, usermod, userdel, groupadd, groupmod, groupdel, reboot, shutdown]}
-    - {otherwise: writes, dry_run: [-n, -c, -D], names: [modprobe]}
-    - {names: [systemctl], writes: [start, stop, restart, reload, enable, disable, mask, unmask, daemon-reload, set-default]}
-    - {names: [git], reads: [rev-parse, rev-list, log, ls-remote], writes: [fetch, pull, clone, checkout, commit, push]}
-    - {names: [sysctl], writes: [-w, -p, "*=*"], otherwise: reads}
-    - {names: [podman, docker], writes: [logout, tag]}
-    - {names: [rabbitmqctl, zfs, zpool, timedatectl, hostnamectl, ip]}
+      names: [cat, tac, ls, grep, egrep, fgrep, zgrep, head, tail, wc, cut, sort, uniq, tr, awk, gawk, jq, cmp, diff, od, strings,
+              base64, md5sum, sha1sum, sha256sum, sha512sum, cksum, zcat, bzcat, xzcat, stat, file, test, "[", "true", "false",
+              which, whereis, type, readlink, realpath, basename, dirname, pwd, cd, set, export, sleep, "yes", echo, printf,
+              printenv, uname, arch, id, groups, whoami, getent, getconf, locale, nproc, df, du, free, ldd, readelf, objdump,
+              lsblk, lscpu, lsmem, lsmod, modinfo, lspci, lsusb, lsscsi, lshw, lsattr, lsb_release, blkid, findmnt, findfs,
+              mountpoint, dmidecode, sg_inq, dumpe2fs, xfs_info, getfacl, nfs4_getfacl, getfattr, getcap, getenforce, getsebool,
+              sestatus, matchpathcon, aa-status, systemd-detect-virt, systemd-escape, systemd-cgls, virt-what, runlevel, rc-status,
+              svstat, atq, klist, facter, cfacter, ohai, lldpctl, showmount, iptables-save, ip6tables-save, vmstat, pvs, vgs,
+              lvs, pvdisplay, vgdisplay, lvdisplay, dpkg-query, apt-cache, apt-config, debconf-show, debconf-get-selections,
+              repoquery, rpmquery, xbps-query, equery, qlist, portageq, pkg_info, pkginfo, pkg_glob, ports_glob,
+              sw_vers, system_profiler, vm_stat, ioreg, swapinfo, fstyp, diskinfo, kldstat, freebsd-version, jls,
+              oslevel, lsdev, lscfg, lsconf, lsps, lsvg, lslv, lspv, lsfs, lsitab, lslpp, lssrc, lsuser, lsgroup, lquerypv, entstat,
+              prtconf, prtdiag, psrinfo, smbios, zonename, svcs, svcprop, isainfo, kstat, ioscan, machinfo, swlist, parstatus]
+    - {otherwise: reads, volatile: ["*"], names: [ps, pstree, pgrep, pidof, top, uptime, w, who, last, lsof, sockstat, iostat, mpstat, sar]}
+    - {otherwise: reads, origin: external, names: [dig, host, nslookup, whois, ping, traceroute, ssh-keyscan, ldapsearch, snmpget, snmpwalk, snmpbulkwalk]}
+    - {names: [netstat], otherwise: reads, clusters: true, volatile: [-a, -l, -t, -u, -x, -p, --all, --listening, --tcp, --udp]}
+    - {names: [ss], otherwise: reads, writes: [-K, --kill], volatile: ["*"]}
+    - {names: [date], otherwise: reads, writes: [-s, --set], volatile: ["*"]}
+    - {names: [dmesg], otherwise: reads, writes: [-c, -C, --clear, --read-clear]}
+    - {names: [journalctl], otherwise: reads, writes: [--vacuum*, --rotate], volatile: ["*"]}
+    - {names: [command], reads: [-v, -V], otherwise: unknown}
+    - {names: [logger, mktemp, sync], otherwise: reads}
+
+    # Files and archives.
+    - {otherwise: writes, files: any, names: [rm, rmdir, unlink, shred, mkdir, mkfifo, mknod, touch, truncate, fallocate, chmod, chown,
+                                              chgrp, chattr, chflags, chcon, setfattr, setfacl, nfs4_setfacl, umount, unmount]}
+    - {names: [cp, mv, ln, install, scp], otherwise: writes, files: last}
+    - {names: [rsync], writes: ["* *"], otherwise: unknown, files: last, clusters: true, dry_run: [-n, --list-only]}
+    - {names: [tee], writes: ["*"], otherwise: reads, files: any}
+    - {names: [dd], writes: [of=*], otherwise: unknown, files: any}
+    - {names: [sed, gsed], writes: [-i*, --in-place], otherwise: reads, files: any}
+    - {names: [find], writes: [-delete], unknown: [-exec*, -ok*, -fprint*, -fls], otherwise: reads, files: any}
+    - {names: [patch], otherwise: writes, files: any, dry_run: [-v, -C]}
+    - {names: [setcap], otherwise: writes, files: any, dry_run: [-v]}
+    - {names: [tar, gtar, bsdtar], clusters: true, files: any, otherwise: unknown, reads: [-t, --list, -d, --diff, --compare],
+       writes: [-x, --extract, --delete], may_write: [-c, --create, -r, -u], dry_run: [-O, --to-stdout, "-f -"]}
+    - {names: [unzip], otherwise: may-write, files: any, clusters: true, dry_run: [-l, -t, -p, -c, -v, -z, -Z]}
+    - {names: [gzip, gunzip, pigz, bzip2, bunzip2, xz, unxz, zstd], may_write: ["*"], otherwise: reads, files: any, clusters: true,
+       dry_run: [-c, --stdout, -l, --list, -t]}
+    - {names: [7z, 7za], reads: [l, t], may_write: [a, d, e, u, x], otherwise: unknown, files: any}
+    - {names: [make, gmake], otherwise: may-write, files: any, dry_run: [-n, -q, --question, --just-print]}
+    - {names: [logrotate], otherwise: writes, dry_run: [-d, --debug]}
+
+    # Users, schedules, the kernel and the machine.
+    - {otherwise: writes, dry_run: [-h],
+       names: [usermod, userdel, groupadd, groupmod, groupdel, adduser, deluser, addgroup, delgroup, chpasswd, gpasswd, newusers,
+               luseradd, lusermod, luserdel, lgroupadd, lgroupmod, lgroupdel, mkuser, chuser, rmuser, mkgroup, chgroup, rmgroup,
+               atrm, insmod, rmmod, kldload, kldunload, setenforce, setsebool, locale-gen, update-locale, update-grub,
+               update-initramfs, update-ca-certificates, update-ca-trust, a2enmod, a2dismod, a2ensite, a2dissite, a2enconf,
+               a2disconf, aa-enforce, aa-complain, aa-disable, setup-timezone, chtz]}
+    - {names: [reboot, poweroff, halt, shutdown], otherwise: writes, dry_run: [-k, --show]}
+    - {names: [useradd], otherwise: writes, dry_run: [-D, --defaults, -h]}
+    - {names: [passwd], otherwise: writes, dry_run: [-S, --status, -s]}
+    - {names: [chage, lchage], otherwise: writes, dry_run: [-l, --list]}
+    - {names: [pw], reads: ["*show", show, "*next"], writes: ["*add", "*mod", "*del", lock, unlock], dry_run: [-N]}
+    - {names: [visudo], reads: [-c, -cf], otherwise: unknown}
+    - {names: [crontab], reads: [-l, -T, -n], writes: [-r], otherwise: may-write}
+    - {names: [at], reads: [-l, -c], writes: [-r, -d, -f], otherwise: may-write}
+    - {names: [kill, pkill, killall], otherwise: may-write, dry_run: ["-0", "-s 0", -l]}
+    - {names: [modprobe], otherwise: writes, dry_run: [-n, -c, -D, -R, --show*, --resolve-alias, --dump-modversions], clusters: true}
+    - {names: [sysctl], writes: [-w, --write, -p*, -f, --load, --system, "*=*"], otherwise: reads, volatile: [kern.boottime, vm.loadavg]}
+    - {names: [hostname], writes: [-F, --file], may_write: ["*"], otherwise: reads}
+    - {names: [hwclock], writes: [-w, --systohc, -s, --hctosys, --set, --adjust], otherwise: reads, volatile: ["*"]}
+    - {names: [chronyc], reads: [tracking, sources, sourcestats, activity], writes: [makestep, add, delete], volatile: [tracking, sources]}
+    - {names: [grubby], reads: [--info, --default-*], writes: [--update-kernel, --add-kernel, --remove-kernel, --set-default*, --args, --remove-args]}
+    - {names: [semanage], reads: [-l, --list, -E, --extract, export], writes: [-a, --add, -d, --delete, -m, --modify, -D, import], otherwise: unknown}
+    - {names: [semodule], reads: [-l*, --list-modules], writes: [-i, --install, -r, --remove, -e, --enable, -d, --disable, -B]}
+    - {names: [restorecon], otherwise: writes, files: any, clusters: true, dry_run: [-n]}
+    - {names: [update-alternatives, alternatives], reads: [--display, --query, --list, --get-selections], writes: [--install, --remove*, --set*, --auto]}
+    - {names: [udevadm], reads: [info, settle, wait], may_write: [trigger, control], dry_run: [-n]}
+    - {names: [ipmitool], reads: [status, print, list, elist, info, get], writes: [set, "power on", "power off", "power cycle", "power reset", bootdev]}
+    - {names: [dconf, gsettings], reads: [read, get, list*, dump, range], writes: [write, set, reset*, load, update]}
+    - {names: [gconftool-2], reads: [--get, -g], writes: [--set, -s, --unset, -u, --load]}
+    - {names: [xfconf-query], writes: [--set, -s, --reset, -r, --create, -n, --toggle], reads: [--list, -l], otherwise: unknown}
+    - {names: [xdg-mime], reads: [query], writes: [default, install, uninstall]}
+    - {names: [gio], reads: [mime, info, list, cat], may_write: ["mime * *"]}
+
+    # Services.
+    - names: [systemctl]
+      reads: [status, show*, cat, is-*, list-*, get-default]
+      writes: [start, stop, restart, reload*, try-*, condrestart, force-reload, kill, isolate, enable, disable, reenable, preset*, mask,
+               unmask, link, revert, set-*, unset-environment, reset-failed, reboot, poweroff, halt]
+      may_write: [daemon-reload, daemon-reexec]
+    - {names: [timedatectl], reads: [status, show*], writes: [set-*], unknown: ["?"], otherwise: reads}
+    - {names: [hostnamectl, localectl], writes: [set-*, "hostname *", "chassis *", "location *", "deployment *"], unknown: ["?"], otherwise: reads}
+    - {names: [loginctl, machinectl, homectl, networkctl, resolvectl], reads: [list*, show*, "*status", inspect, query],
+       writes: [enable-linger, disable-linger, terminate*, kill*, start, stop, passwd, activate, deactivate, up, down, revert]}
+    - {names: [systemd-creds], reads: [list, cat], may_write: [setup], otherwise: unknown}
+    - {names: [systemd-cryptenroll], writes: [--wipe-slot, --password, --recovery-key], otherwise: unknown}
+    - {names: [service, invoke-rc.d, rc-service, initctl, sv, supervisorctl, monit, rcctl, svcadm, launchctl, system-control, s6-rc],
+       reads: ["*status", --status-all, summary, list, ls, get, getdef, check, rcvar, enabled, show*, print*, is-*, configtest, reread, avail],
+       writes: [start, stop, restart, reload, force-*, try-restart, onestart, onestop, onerestart, once, up, down, enable, disable, set,
+                add, remove, update, monitor, unmonitor, refresh, clear, load, unload, bootstrap, bootout, kickstart]}
+    - {names: [chkconfig], reads: [--list], writes: [--add, --del, "on", "off", reset], otherwise: unknown}
+    - {names: [update-rc.d, rc-update], reads: [show], writes: [defaults, enable, disable, remove, add, del, delete], dry_run: [-n]}
+    - {names: [insserv], otherwise: writes, dry_run: [-n, -s, --show*]}
+    - {names: [svc], otherwise: writes}
+    - {names: [sysrc], writes: ["*=*", -x], otherwise: reads, dry_run: [-c]}
+    - {names: [nginx, apachectl, apache2ctl, httpd, sshd], reads: [-t, -T, -v, -V, -M, -S, configtest, status],
+       writes: [start, stop, restart, reload, graceful*], otherwise: unknown}
+    - {names: [pcs], reads: [status, show, config, describe, list, cib], may_write: ["config restore", cleanup, refresh],
+       writes: [create, delete, remove, update, enable, disable, start, stop, set, unset, standby, unstandby, cib-push, move, ban], files: any}
+    - {names: [puppet], reads: ["config print", facts, lookup], writes: ["config set"], may_write: [agent, apply]}
+    - {names: [rabbitmqctl, rabbitmq-plugins, rabbitmq-diagnostics, rabbitmq-queues, rabbitmq-upgrade],
+       reads: [list*, "*status", authenticate_user, environment, report, is_*, await_*],
+       writes: [add_*, delete_*, set*, clear_*, change_*, enable*, disable*, trace_on, trace_off, start_app, stop*, reset, join_cluster, drain, revive]}
+    - {names: [ejabberdctl], reads: [check_*, registered_users], writes: [register, unregister, change_password]}
+    - {names: [icinga2], reads: [list], writes: ["feature enable", "feature disable"]}
+    - {names: [riak, riak-admin], reads: [ping, ringready, transfers, wait_for_service, "cluster plan"], writes: [join, leave, commit]}
+    - {names: [redis-cli, valkey-cli], reads: [get, GET, info, INFO, ping, PING], writes: [set, SET, del, DEL, flushall, FLUSHALL], otherwise: unknown}
+    - {names: [psql, mysql, mariadb, sqlite3, mongo, mongosh, pg_dump, pg_dumpall, mysqldump, mariadb-dump], otherwise: unknown}
+    - {names: [createdb, dropdb, createuser, dropuser], otherwise: writes}
+    - {names: [pg_restore], otherwise: may-write, dry_run: [-l, --list]}
+
+    # System packages.
+    - names: [apt-get, apt, aptitude]
+      reads: [list, search, show*, policy, depends, rdepends, why*, check, changelog, indextargets]
+      writes: [install, reinstall, remove, purge, "*upgrade", autoremove, autopurge, build-dep, hold, unhold, markauto, unmarkauto]
+      may_write: [update, clean, autoclean, download, source]
+      dry_run: [-s, --just-print, --no-act, --recon, --print-uris, --assume-no]
+    - {names: [apt-mark], reads: [show*], writes: [auto, manual, hold, unhold]}
+    - {names: [apt-key], reads: [list, finger*, export*, --list-*], writes: [add, del, --recv*, --import], otherwise: unknown, dry_run: [--list-*]}
+    - {names: [add-apt-repository, apt-add-repository], otherwise: writes, dry_run: [-L, --list]}
+    - {names: [dpkg], dry_run: [--no-act], otherwise: unknown, writes: [-i, --install, -r, --remove, -P, --purge, --unpack, --configure,
+       --set-selections, --clear-selections, --add-architecture, --remove-architecture], reads: [-l, --list, -L, --listfiles, -s, --status,
+       -S, --search, -I, --info, -f, --field, -c, --contents, -V, --verify, --audit, --get-selections, --print-*, --compare-versions]}
+    - {names: [dpkg-divert], reads: [--list*, --truename], writes: [--add, --remove], otherwise: may-write}
+    - {names: [dpkg-reconfigure, debconf-set-selections], otherwise: writes, dry_run: [-c, --checkonly]}
+    - names: [dnf, yum, microdnf, tdnf]
+      reads: [list, info, search, provides, whatprovides, repolist, repoinfo, repoquery, check*, updateinfo, history, deplist, --dump]
+      writes: [install, reinstall, localinstall, groupinstall, remove, erase, groupremove, autoremove, update, upgrade*, downgrade, distro-sync,
+               swap, mark, enable, disable, reset, "history undo", "history redo", "history rollback", "versionlock add", "versionlock exclude",
+               "versionlock delete", "versionlock clear", "config-manager setopt", --set-enabled, --set-disabled, --add-repo, --save]
+      may_write: [makecache, clean]
+      dry_run: [--assumeno, --setopt=tsflags=test, --downloadonly]
+    - {names: [yum-config-manager], writes: [--enable, --disable, --add-repo, --save], otherwise: unknown}
+    - {names: [rpm, rpmkeys], clusters: true, dry_run: [-q, --query, -V, --verify, -K, --checksig, -E, --eval], otherwise: unknown,
+       writes: [-i, --install, -U, --upgrade, -F, --freshen, -e, --erase, --reinstall, --import, --rebuilddb]}
+    - names: [zypper]
+      reads: [search, se, info, if, repos, lr, list-*, lu, lp, locks, ll, packages, patches, patterns, products, what-provides, patch-check]
+      writes: [install, in, remove, rm, update, up, dist-upgrade, dup, patch, addrepo, ar, removerepo, rr, modifyrepo, mr, renamerepo,
+               addlock, al, removelock, rl]
+      may_write: [refresh, ref, clean]
+      dry_run: [-D]
+    - {names: [rpm-ostree, bootc, atomic], reads: [status, list, info, "db diff"], dry_run: [--preview],
+       writes: [install, uninstall, upgrade, update, rebase, rollback, deploy, switch, override]}
+    - names: [subscription-manager]
+      reads: [identity, status, list, version, orgs]
+      writes: [register, unregister, attach, remove, --set, --unset, --enable, --disable, --add, --remove]
+      may_write: [refresh, clean]
+      dry_run: [--list*, --show]
+      otherwise: unknown
+    - {names: [rhnreg_ks, urpmi, urpme, pkgadd, pkgrm, portinstall], otherwise: writes}
+    - {names: [urpmi.update, emerge-webrsync], otherwise: may-write}
+    - {names: [apk], reads: [info, list, search, version, policy, audit, stats], writes: [add, del, upgrade, fix], may_write: [update, cache], dry_run: [-s]}
+    - names: [pacman, yay, paru]
+      clusters: true
+      reads: [-Q, --query, -T, --deptest, -V]
+      writes: ["-S *", "--sync *", "-S -u", "--sync --sysupgrade", -R, --remove, -U, --upgrade, "-D *", "--database *"]
+      may_write: [-S, --sync]
+      dry_run: [-p, --print*, "-S -s", "-S -i", "-S -l", "-S -g", --search, --info, --list, --groups]
+      otherwise: unknown
+    - {names: [pacman-key], reads: [--list-*, -l, --finger, --export, --verify], writes: [--add, --delete, --recv-keys, --lsign-key, --init, --populate]}
+    - {names: [emerge], otherwise: may-write, writes: [--unmerge, --depclean], clusters: true, dry_run: [-p, -s, --search*, --info]}
+    - {names: [xbps-install, xbps-remove], writes: ["*", -u], otherwise: may-write, clusters: true, valued: [-r, -R, -C, -c], dry_run: [-n]}
+    - {names: [pkg_add, pkg_delete], otherwise: writes, clusters: true, dry_run: [-n, -s]}
+    - {names: [pkg, pkgin, opkg, slackpkg, swupd], dry_run: [-n, -nv, --noaction], may_write: [update, refresh, clean],
+       reads: [info, query, rquery, search, list*, version, which, publisher, stats, check-update, bundle-list],
+       writes: [install, uninstall, delete, remove, "*upgrade", autoremove, lock, unlock, "*set-publisher", bundle-add, bundle-remove]}
+    - {names: [pkgutil], writes: [-i, -u, -r, --forget], may_write: [-U], reads: [-c, -a, -l, --pkgs, --pkg-info], clusters: true, dry_run: [-n], otherwise: unknown}
+    - {names: [syspatch], otherwise: writes, dry_run: [-c, -l]}
+    - names: [brew]
+      reads: [list, ls, info, search, outdated, deps, config, tap-info, --prefix, --cellar, --repository, tap]
+      writes: [install, reinstall, uninstall, remove, upgrade, link, unlink, pin, unpin, untap, "services start", "services stop", "services restart"]
+      may_write: [update, cleanup, "tap *"]
+      dry_run: [-n]
+    - {names: [port], reads: [installed, outdated, info, list, search], writes: [install, uninstall, upgrade, activate, deactivate],
+       may_write: [selfupdate, sync], dry_run: [-y]}
+    - {names: [mas], reads: [list, outdated, account, info, search], writes: [install, uninstall, upgrade]}
+    - {names: [snap], reads: [list, info, find, get, connections, services, changes], dry_run: [--list, --time],
+       writes: [install, remove, refresh, revert, set, unset, connect, disconnect, enable, disable, alias, unalias, start, stop, restart]}
+    - {names: [flatpak], reads: [list, info, search, remotes, remote-list, remote-ls, remote-info], unknown: [run, mask, override],
+       writes: [install, uninstall, update, remote-add, remote-delete, remote-modify]}
+
+    # Languages' packages.
+    - {names: [pip, pipx, uv, conda, mamba, micromamba], files: any, valued: [--version], unknown: [run, exec],
+       reads: [list, show, freeze, check, search, find, dir, info, environment],
+       writes: [install*, uninstall*, reinstall*, upgrade*, inject, uninject, pin, unpin, sync, add, remove]}
+    - {names: [virtualenv], may_write: ["*"], otherwise: unknown, files: any}
+    - {names: [npm, pnpm, yarn, bower], files: any, reads: [list, ls, outdated, view, info, root, bin, dir, prefix, get], unknown: [run, exec, dlx],
+       writes: [install, ci, add, uninstall, remove, update, upgrade, prune, link, publish, "config set"]}
+    - {names: [gem, bundle, cargo, composer, pear, pecl, go, luarocks, ansible-galaxy], files: any, valued: [--version], dry_run: [--list, --explain],
+       reads: [list, query, search, info, remote-info, show, check, outdated, env, environment, metadata, version, help],
+       writes: [install, uninstall, update, upgrade, require, remove, create-project, "env -w"], unknown: [run, exec]}
+    - {names: [cpanm], otherwise: may-write, dry_run: [--info, --showdeps, --scandeps, -V]}
+    - {names: [sdkmanager], reads: [--list*], writes: [--install, --uninstall, --update], otherwise: unknown}
+
+    # Version control.
+    - names: [git]
+      files: any
+      valued: [-C, -c, -f, --file]
+      reads: [status, log, show*, diff*, rev-*, ls-*, cat-file, describe, for-each-ref, merge-base, name-rev, blame, grep, verify-*, check-*,
+              version, "remote -v", "remote show", "remote get-url", "stash list", "stash show", "submodule status", "worktree list"]
+      writes: [clone, init, pull, push, checkout, switch, restore, reset, clean, add, rm, mv, commit, merge, rebase, cherry-pick, revert, am,
+               apply, stash, update-ref, "remote add", "remote remove", "remote rm", "remote rename", "remote set-*", "submodule update",
+               "submodule sync", "submodule add", "branch -d", "branch -D", "branch -m", "tag -d", "tag -a", "config --unset*", "config --add",
+               "config --replace-all", "config set", "config unset"]
+      may_write: [fetch, gc, "config * *"]
+      unknown: [archive, branch, tag, config, "submodule foreach"]
+      dry_run: ["config --get*", "config get", "config list", --list, "config -l", "branch -a", "branch -r", "tag -l", "clean -n", "push -n",
+                "add -n", "rm -n", "apply --stat"]
+      otherwise: unknown
+    - {names: [svn, hg, bzr], files: any, dry_run: [--print], may_write: [pull, export],
+       reads: [info, status, log, diff, list, ls, cat, id, identify, revno, heads, paths, incoming, outgoing, propget, proplist],
+       writes: [checkout, co, clone, update, up, switch, revert, commit, add, delete, remove, merge, push, purge, propset, import]}
+
+    # Disks and file systems.
+    - {names: [mount], writes: ["* *", -a, --all, -o], may_write: ["*"], otherwise: reads, valued: [-t, --types], dry_run: [--fake], files: any}
+    - {names: [swapon], reads: [-s, --summary, --show], writes: ["*", -a], otherwise: unknown}
+    - {otherwise: writes, files: any, dry_run: [-V], names: [mkswap, swapoff, mkfs, mkfs.*, growfs, newfs]}
+    - {names: [mke2fs, mkfs.ext2, mkfs.ext3, mkfs.ext4], otherwise: writes, files: any, dry_run: [-n, -V]}
+    - {names: [mkfs.xfs, growpart], otherwise: writes, files: any, dry_run: [-N, -V]}
+    - {names: [xfs_growfs], otherwise: writes, dry_run: [-n, -V]}
+    - {names: [resize2fs], otherwise: writes, dry_run: [-P]}
+    - {names: [tune2fs], otherwise: writes, dry_run: [-l]}
+    - {names: [fsck, fsck.*, e2fsck, xfs_repair], otherwise: may-write, clusters: true, dry_run: [-n, -N]}
+    - {names: [xfs_quota], reads: [report, quota, state, print], writes: [limit, "project -s", "project -C"], otherwise: unknown}
+    - {names: [wipefs], writes: [-a, --all, -o, --offset], otherwise: reads, clusters: true, dry_run: [-n, --no-act]}
+    - {names: [blockdev], reads: [--get*, --report], writes: [--set*], may_write: [--rereadpt]}
+    - {names: [losetup], reads: [-a, --all, -l, --list, -j, --associated], writes: [-d, --detach, -D], otherwise: unknown, files: any}
+    - {names: [parted], writes: [mklabel, mktable, mkpart, rm, resizepart, name, set, toggle], dry_run: [-l, --list], reads: [print], otherwise: unknown}
+    - {names: [fdisk, sfdisk], reads: [-l, --list*, --dump, -J, --json, -s], writes: [--delete], otherwise: unknown, dry_run: [-n, --no-act]}
+    - {names: [sgdisk], reads: [-p, --print, -i, --info], writes: [-n, --new, -d, --delete, -Z, --zap*, -o, --clear], otherwise: unknown, dry_run: [-P]}
+    - {otherwise: writes, dry_run: [-t, -h], names: [pvcreate, pvremove, pvresize, pvchange, pvmove, vgcreate, vgremove, vgextend, vgreduce, vgrename,
+       vgchange, lvcreate, lvremove, lvextend, lvreduce, lvresize, lvrename, lvchange, lvconvert]}
+    - {names: [lvm], reads: [version, pvs, vgs, lvs, "*display", fullreport], writes: ["*create", "*remove", "*extend", "*reduce", "*resize", "*change"], dry_run: [-t]}
+    - {names: [dmsetup], reads: [info, ls, table, status, deps], writes: [create, remove*, suspend, resume, load, reload]}
+    - {names: [mdadm], reads: [-D, --detail*, -E, --examine, -Q, --query], otherwise: unknown,
+       writes: [-C, --create, -A, --assemble, -S, --stop, -G, --grow, --add, --remove, --fail, --zero-superblock]}
+    - {names: [multipath], reads: [-l, -ll, -t, -T, -c], writes: [-f, -F, -r], otherwise: unknown, dry_run: [-d]}
+    - {names: [cryptsetup], reads: [status, isLuks, luksDump, luksUUID], dry_run: [--test-passphrase, --test-args], files: last,
+       writes: [open, close, resize, erase, reencrypt, luksFormat, luksOpen, luksClose, luksAddKey, luksRemoveKey, luksChangeKey, luksKillSlot]}
+    - {names: [btrfs], reads: [show, list, df, usage, get*, status], writes: [create, delete, snapshot, set*, resize, add, remove], files: last}
+    - {names: [zfs], reads: [list, get, holds, diff, version, userspace], clusters: true, dry_run: [-n], unknown: [send, mount, upgrade, allow], may_write: ["allow * *"],
+       writes: [create, destroy, set, inherit, snapshot, rollback, clone, promote, rename, unmount, receive, recv, hold, release, unallow]}
+    - {names: [zpool], reads: [list, get, status, iostat, history, version], dry_run: [-n], unknown: [import, upgrade], volatile: [iostat],
+       writes: [create, destroy, set, add, remove, attach, detach, replace, export, online, offline, scrub, clear]}
+    - {names: [vdo], reads: [status, list], writes: [start, stop, activate, deactivate, grow*, enable*, disable*, changeWritePolicy]}
+    - {names: [gluster], reads: [info, status, list, get], writes: [start, stop, set, reset, probe, detach, add-brick, limit-usage], dry_run: [status]}
+    - {names: [iscsiadm], otherwise: unknown, may_write: [discovery, -R, --rescan],
+       writes: [-l, --login, -u, --logout, "-o new", "-o update", "-o delete", "--op new", "--op update", "--op delete", --op=update, --op=delete]}
+    - {names: [exportfs], writes: [-a, -r, -u], reads: [-s], otherwise: unknown, clusters: true}
+    - {names: [nvme], reads: [list*, id-*, "*-log", discover], writes: [format, connect*, disconnect*, sanitize]}
+    - {names: [smartctl], reads: [-a, -x, -i, -H, -A, --all, --info, --scan], otherwise: unknown}
+    - {names: [ndctl, ipmctl], reads: [list, show]}
+    - {names: [qemu-img], reads: [info, compare, map, measure], writes: [create, convert, resize, rebase, commit, amend], otherwise: unknown, files: any}
+    - {names: [kopia, restic, borg], reads: [status, snapshots, list, ls, show, info, get], may_write: [connect, disconnect, init, backup]}
+
+    # Networks and firewalls.
+    - {names: [ip, bridge, tc], reads: [show, list, ls, get, identify, pids], writes: [add, del, delete, set, change, replace, flush, append],
+       unknown: [exec, -batch, -b, "?"], valued: [-n, -netns], otherwise: reads}
+    - {names: [ifconfig], writes: [up, down, create, destroy, netmask, mtu, alias, -alias, plumb, unplumb], unknown: ["* ?"], otherwise: reads}
+    - {names: [route], reads: [get], writes: [add, del, delete, change, flush], unknown: ["?"], otherwise: reads}
+    - {names: [arp], writes: [-d, -s, -f], otherwise: reads}
+    - {names: [ifup, ifdown], otherwise: writes, dry_run: [-n, --no-act]}
+    - {names: [brctl], reads: [show*], writes: [addbr, delbr, addif, delif, stp, set*]}
+    - {names: [ethtool], writes: [-s, --change*, -A, -C, -G, -K, -L, --set-*, --offload, --features], otherwise: unknown,
+       reads: [-i, --driver, -k, -g, -l, -a, -c, -T, -P, -S, --show-*]}
+    - {names: [nmcli], reads: [show, status, list], writes: [add, modify, mod, delete, del, up, down, clone, import, connect, disconnect],
+       may_write: [edit, reload, load], valued: [-f, --fields, -g, --get-values], otherwise: unknown}
+    - {names: [netplan], reads: [get, status, info], writes: [apply, set]}
+    - {names: [wg], reads: [show*, genkey, genpsk, pubkey], writes: [set*, addconf, syncconf]}
+    - {names: [ovs-vsctl, ovs-ofctl, ovn-nbctl], reads: [show, list*, get*, find, br-exists, br-to-*, br-get-*, port-to-br, dump-*],
+       writes: [add*, del-*, set*, mod-*, remove, clear, create, destroy, br-set-*]}
+    - {names: [iptables, ip6tables, ebtables, arptables], reads: [-L, --list*, -S, -C, -nL, -nvL], otherwise: unknown,
+       writes: [-A, --append, -I, --insert, -D, --delete*, -R, --replace, -F, --flush, -P, --policy, -N, --new-chain, -X, -Z, --zero]}
+    - {names: [iptables-restore, ip6tables-restore], otherwise: writes, dry_run: [-t]}
+    - {names: [nft], reads: [list, get, describe], writes: [add, create, insert, replace, delete, flush, -f, --file], dry_run: [-c]}
+    - {names: [ipset], reads: [list, test, save], writes: [create, add, del, destroy, flush, rename, swap, restore]}
+    - {names: [ufw], reads: [status, show, version, "app list", "app info"],
+       writes: [enable, disable, reload, reset, default, logging, allow, deny, reject, limit, delete, insert, prepend]}
+    - {names: [firewall-cmd, firewall-offline-cmd], reads: [--state, --get-*, --list-*, --query-*, --info-*], otherwise: unknown,
+       writes: [--add-*, --remove-*, --set-*, --new-*, --delete-*, --change-*, --reload, --complete-reload, --runtime-to-permanent]}
+    - {names: [pfctl], reads: [-s*], writes: [-e, -d, -f, -F], dry_run: [-n, -nf], otherwise: unknown}
+    - {names: [awall], reads: [list, dump, diff], writes: [enable, disable, activate]}
+
+    # Keys and certificates.
+    - {names: [openssl], may_write: [-out, -keyout], unknown: [ca, s_client, rehash], otherwise: reads, files: any, volatile: [rand]}
+    - {names: [ssh-keygen], clusters: true, files: any, dry_run: [-l, -L, -y, -F, -e, -B, -Q], writes: [-t, -R, -p, -c, -s, -A], otherwise: unknown}
+    - {names: [gpg], files: any, otherwise: unknown, reads: [--list-*, -k, -K, --fingerprint, --verify, --show-keys, --export],
+       writes: [--import, --recv*, --receive-keys, --delete-*, --gen-key, --generate-key, --quick-*], dry_run: [-n, show-only, --import-options=show-only]}
+    - {names: [keytool], files: any, reads: [-list, -printcert], dry_run: [-help], otherwise: unknown,
+       writes: [-import*, -delete, -genkey*, -changealias, -storepasswd, -keypasswd]}
+    - {names: [kinit, kdestroy, ipa-getkeytab], otherwise: may-write, files: any}
+    - {names: [certbot], reads: [certificates], writes: [certonly, renew, revoke, delete]}
+    - {names: [sops], reads: [filestatus], may_write: [-i, --in-place, --output, set, unset, updatekeys], otherwise: unknown, files: any}
+
+    # Containers and virtual machines.
+    - names: [podman, docker, nerdctl, buildah, docker-compose, podman-compose]
+      reads: [ps, ls, list, images, containers, inspect, info, version, exists, logs, history, search, port, top, stats, diff, df, show, config,
+              --get-login]
+      writes: [create, rm, rmi, remove, start, stop, restart, kill, pause, unpause, rename, update, prune, pull, push, build, bud, tag, untag,
+               commit, import, load, connect, disconnect, up, down, play, logout, "config create", "config rm", "swarm init", "swarm join",
+               "swarm leave", "stack deploy"]
+      may_write: [run, login, cp, save, export, mount, unmount, umount]
+      unknown: [exec, generate, unshare]
+      volatile: [top, stats]
+    - {names: [skopeo], reads: [inspect, list-tags], writes: [copy, delete, sync], files: last}
+    - {names: [virsh], reads: [list, "*-list", "*info", "*dumpxml", domstate, domblklist, domiflist, capabilities, version],
+       writes: [define, undefine, start, shutdown, destroy, reboot, suspend, resume, autostart, set*, "*-define*", "*-start", "*-autostart", "*-create*"],
+       dry_run: [--print-xml]}
+    - {names: [lxc, incus], reads: [list, info, show, get], writes: [launch, init, start, stop, set, unset, add], unknown: [exec]}
+    - {names: [lxc-create, lxc-destroy, lxc-start, lxc-stop, lxc-copy, lxc-clone, lxc-freeze, lxc-unfreeze], otherwise: writes}
+    - {names: [lxc-ls, lxc-info, lxc-config], otherwise: reads}
+
+    # Clients of other machines.
+    - {names: [ssh, sshpass, sftp], origin: external, otherwise: unknown}
+    - {names: [curl], origin: external, otherwise: unknown, writes: ["-X PUT", "-X PATCH", "-X DELETE", -T, --upload-file],
+       may_write: ["-X POST", -o, --output, -O], files: any}
+    - {names: [wget], origin: external, otherwise: may-write, files: any, dry_run: [--spider, -O-, -qO-, "-O -", "-qO -"]}
+    - {names: [ldapadd, ldapmodify, ldapdelete], origin: external, otherwise: writes, dry_run: [-n]}
+    - names: [kubectl, oc]
+      origin: external
+      reads: [get, describe, logs, explain, diff, version, api-*, cluster-info, top, wait, kustomize, can-i, view, status, history]
+      writes: [apply, create, delete, patch, replace, scale, label, annotate, taint, cordon, uncordon, drain, expose, run, set, restart, undo]
+      unknown: [exec, cp]
+    - {names: [helm], origin: external, valued: [--version], reads: [list, ls, get, status, history, show, search, template, diff, lint, env, version],
+       writes: [install, upgrade, uninstall, delete, rollback, push, "repo add", "repo remove"], may_write: [update, pull, login, logout]}
+    - {names: [terraform, tofu], reads: [plan, show, output, validate, version, list, providers], may_write: [init, select, refresh, get],
+       writes: [apply, destroy, import, taint, untaint, "workspace new", "workspace delete", "state rm", "state mv", "state push"]}
+    - {names: [packer], reads: [validate, inspect, version], writes: [build], may_write: [init]}
+    - {names: [aws, az, gcloud, openstack, doctl, gh], origin: external, dry_run: [--what-if, --validate-only]}
+
+    # macOS, AIX and Solaris.
+    - {names: [defaults], reads: [read*, domains, find], writes: [write, delete, rename, import], unknown: [export]}
+    - {names: [dscl], reads: [-read*, -list, -search], writes: [-create, -delete, -append, -merge, -change, -passwd]}
+    - {names: [dseditgroup], reads: ["-o read", "-o checkmember"], writes: ["-o create", "-o delete", "-o edit"], otherwise: unknown}
+    - {names: [scutil], reads: [--get], writes: [--set], otherwise: unknown}
+    - {names: [systemsetup, networksetup], reads: [-get*, -list*], writes: [-set*], otherwise: unknown}
+    - {otherwise: writes, names: [chdev, mkdev, rmdev, cfgmgr, crfs, chfs, rmfs, mknfsmnt, mkitab, chitab, rmitab, mkvg, extendvg, reducevg,
+       varyonvg, varyoffvg, mklv, chlv, extendlv, rmlv, mksysb, startsrc, stopsrc]}
+    - {names: [installp], clusters: true, dry_run: [-p, -l, -L, -s], writes: [-a, -u, -c, -r], otherwise: unknown}
+    - {names: [dladm, ipadm, flowadm], reads: [show-*], writes: [create-*, delete-*, set-*, reset-*, add-*, remove-*, enable-*, disable-*, up-*, down-*]}
+    - {names: [beadm, bectl, zoneadm, vmadm, imgadm, nictagadm], reads: [list, get, lookup, info, show, exists, avail],
+       writes: [activate, mount, unmount, boot, halt, start, stop, import, add, vacuum], dry_run: [-n]}
+    - {names: [svccfg, zonecfg], reads: [list*, info, export], writes: [setprop, delprop, addpg, delpg, import]}

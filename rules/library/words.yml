@@ -79,5 +79,5 @@ library:
                          comment, reassign, set global, set persist, set password, install, uninstall, vacuum, reindex]
 
     # Programs that run the rest of their line.
-    command_wrappers: [sudo, env, nice, nohup, timeout, stdbuf, sh, bash, command, exec, pfexec]
+    command_wrappers: [sudo, env, nice, nohup, timeout, stdbuf, sh, bash, exec, pfexec]
     dry_run_flags: [--dry-run, --dryrun, --dry_run, --noop, --no-op, --simulate, --pretend, --check, --test, --help, --version]

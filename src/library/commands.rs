@@ -1,5 +1,7 @@
 //! What a command line does.
 
+use std::borrow::Cow;
+
 use serde::Deserialize;
 
 use super::{HOLE, Judgement, Library, Origin, TEMPORARY_HOLE, Verb};
@@ -13,17 +15,23 @@ enum Files {
 }
 
 /// A pattern is one or more words that follow each other, flags aside. `*` at an end of a word
-/// stands for any text.
+/// stands for any text, and `?` for a word that is only known at run time.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Command {
     pub(super) names: Vec<String>,
     reads: Vec<String>,
     writes: Vec<String>,
-    /// Words that make it change nothing, wherever they stand.
+    may_write: Vec<String>,
+    unknown: Vec<String>,
+    /// Patterns that make it change nothing, wherever they stand.
     dry_run: Vec<String>,
     /// What it does where no pattern fits. By default, the verb among its first operands decides.
     otherwise: Option<Judgement>,
+    /// `-Syu` means `-S -y -u`.
+    clusters: bool,
+    /// Flags that are passed over, with the word after them.
+    valued: Vec<String>,
     files: Option<Files>,
     origin: Option<Origin>,
     /// Patterns whose output moves, or `*`.
@@ -38,8 +46,58 @@ pub struct Ran {
     pub is_volatile: bool,
 }
 
+impl Ran {
+    fn nothing() -> Self {
+        Self {
+            judgement: Judgement::Reads,
+            name: String::new(),
+            origin: None,
+            is_volatile: false,
+        }
+    }
+
+    /// Of two commands in one line, the one that does more decides.
+    fn and(self, other: Self) -> Self {
+        let order = [
+            Judgement::Reads,
+            Judgement::Unknown,
+            Judgement::MayWrite,
+            Judgement::Writes,
+        ];
+        let weight = |ran: &Self| {
+            order
+                .iter()
+                .position(|&judgement| judgement == ran.judgement)
+        };
+        let (origin, is_volatile) = (
+            self.origin.or(other.origin),
+            self.is_volatile || other.is_volatile,
+        );
+        let deciding = if weight(&other) > weight(&self) {
+            other
+        } else {
+            self
+        };
+        Self {
+            origin,
+            is_volatile,
+            ..deciding
+        }
+    }
+}
+
+fn is_flag(word: &str) -> bool {
+    word.starts_with('-')
+}
+
+fn is_unknown(word: &str) -> bool {
+    word.contains(HOLE) || word.contains(TEMPORARY_HOLE)
+}
+
 fn fits(pattern: &str, word: &str) -> bool {
     match (pattern.strip_prefix('*'), pattern.strip_suffix('*')) {
+        _ if is_flag(pattern) != is_flag(word) => false,
+        _ if pattern == "?" => word.starts_with(HOLE),
         (Some(rest), _) => rest
             .strip_suffix('*')
             .map_or(word.ends_with(rest), |middle| word.contains(middle)),
@@ -62,147 +120,209 @@ fn fit(pattern: &str, words: &[&str]) -> Option<usize> {
         return None;
     }
     parts.try_fold(1, |count, part| {
-        let next = later
-            .find(|word| fits(part, word) || !word.starts_with('-') && !part.starts_with('-'))?;
+        let next = later.find(|word| fits(part, word) || !is_flag(word) && !is_flag(part))?;
         fits(part, next).then_some(count + 1)
     })
 }
 
-fn is_unknown(word: &str) -> bool {
-    word.contains(HOLE) || word.contains(TEMPORARY_HOLE)
+fn fits_anywhere(pattern: &str, words: &[&str]) -> bool {
+    (0..words.len()).any(|at| fit(pattern, &words[at..]).is_some())
+}
+
+fn program_name(word: &str) -> &str {
+    word.rsplit(['/', '\\'])
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(".exe")
+}
+
+/// The words that a program is given, and the files that the shell sends its output to.
+fn split_redirections<'a>(line: &[&'a str]) -> (Vec<&'a str>, Vec<&'a str>) {
+    let (mut words, mut outputs) = (Vec::new(), Vec::new());
+    let mut rest = line.iter().copied();
+    while let Some(word) = rest.next() {
+        let operator = word.trim_start_matches(['1', '2', '&']);
+        match operator.trim_start_matches(['>', '<']) {
+            file if file == operator => words.push(word),
+            "" if operator.starts_with('>') => outputs.extend(rest.next()),
+            "" => drop(rest.next()),
+            file if operator.starts_with('>') => outputs.push(file),
+            _ => {}
+        }
+    }
+    (words, outputs)
 }
 
 impl Command {
+    /// The words as patterns see them.
+    fn significant<'a>(&self, words: &[&'a str]) -> Vec<Cow<'a, str>> {
+        let mut kept: Vec<Cow<str>> = Vec::new();
+        let is_valued = |word: &str| self.valued.iter().any(|flag| flag == word);
+        for &word in words {
+            match word.strip_prefix('-') {
+                Some(letters)
+                    if self.clusters
+                        && letters.len() > 1
+                        && letters.bytes().all(|byte| byte.is_ascii_alphabetic()) =>
+                {
+                    kept.extend(letters.chars().map(|letter| format!("-{letter}").into()));
+                }
+                None if kept.last().is_some_and(|flag| is_valued(flag)) => drop(kept.pop()),
+                _ => kept.push(word.into()),
+            }
+        }
+        kept
+    }
+
     /// The first pattern in the line decides, and of those at one place the longest.
     fn listed(&self, words: &[&str]) -> Option<(Judgement, String)> {
+        let lists = [
+            (Judgement::Writes, &self.writes),
+            (Judgement::MayWrite, &self.may_write),
+            (Judgement::Unknown, &self.unknown),
+            (Judgement::Reads, &self.reads),
+        ];
         (0..words.len()).find_map(|at| {
-            let judged = |judgement| move |pattern| (judgement, pattern);
-            let patterns = self
-                .writes
-                .iter()
-                .map(judged(Judgement::Writes))
-                .chain(self.reads.iter().map(judged(Judgement::Reads)));
-            let fitting = patterns.filter_map(|(judgement, pattern): (_, &String)| {
+            let patterns = lists.iter().flat_map(|&(judgement, patterns)| {
+                patterns.iter().map(move |pattern| (judgement, pattern))
+            });
+            let fitting = patterns.filter_map(|(judgement, pattern)| {
                 Some((fit(pattern, &words[at..])?, judgement, pattern))
             });
-            let (_, judgement, pattern) = fitting.max_by_key(|fit| (fit.0, fit.2.len()))?;
-            Some((judgement, pattern.replace('*', "…")))
+            let (count, judgement, pattern) = fitting.max_by_key(|fit| (fit.0, fit.2.len()))?;
+            // A subcommand is named as the module spells it, but an operand may be a secret.
+            let is_subcommand = count == 1
+                && pattern.contains(char::is_alphabetic)
+                && !is_unknown(words[at])
+                && !words[at].contains('=');
+            Some((
+                judgement,
+                if is_subcommand {
+                    words[at].to_owned()
+                } else {
+                    pattern.replace(['*', '?'], "…")
+                },
+            ))
         })
     }
 }
 
 impl Library {
-    /// Judges a line that may join several commands. The one that does most decides.
+    /// Judges a line that may join several commands.
     pub fn judge_command(&self, line: &str, in_scratch: bool) -> Ran {
         let words: Vec<_> = line
             .split_whitespace()
             .map(|word| word.trim_matches(['"', '\'']))
             .collect();
-        let mut all = Ran {
-            judgement: Judgement::Reads,
-            name: String::new(),
-            origin: None,
-            is_volatile: false,
-        };
-        let weight = |judgement| {
-            [
-                Judgement::Reads,
-                Judgement::Unknown,
-                Judgement::MayWrite,
-                Judgement::Writes,
-            ]
-            .iter()
-            .position(|&other| other == judgement)
-        };
+        let mut all = Ran::nothing();
         for simple in words.split(|word| matches!(*word, "&&" | "||" | "|" | ";")) {
-            let ran = self.judge_simple(simple, in_scratch);
-            let (origin, is_volatile) = (
-                all.origin.or(ran.origin),
-                all.is_volatile || ran.is_volatile,
-            );
-            if weight(ran.judgement) > weight(all.judgement) {
-                all = ran;
+            let (words, outputs) = split_redirections(simple);
+            all = all.and(self.judge_simple(&words, in_scratch));
+            // Only a path counts, as `>` may just as well be a comparison in a quoted script.
+            if outputs
+                .iter()
+                .any(|file| file.starts_with('/') && !self.is_scratch_word(file))
+            {
+                let name = format!(
+                    "{} >",
+                    words
+                        .first()
+                        .map_or("", |word| program_name(word))
+                        .replace(HOLE, "…")
+                );
+                all = all.and(Ran {
+                    judgement: Judgement::MayWrite,
+                    name,
+                    ..Ran::nothing()
+                });
             }
-            (all.origin, all.is_volatile) = (origin, is_volatile);
         }
         all
     }
 
-    fn judge_simple(&self, words: &[&str], in_scratch: bool) -> Ran {
-        let base = |word: &'_ str| {
-            word.rsplit(['/', '\\'])
-                .next()
-                .unwrap_or_default()
-                .trim_end_matches(".exe")
-                .to_owned()
+    /// `pip3.12` is `pip`, and `mkfs.btrfs` is `mkfs.*`.
+    fn command(&self, program: &str) -> Option<&Command> {
+        let unversioned =
+            program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        let family = || {
+            self.programs
+                .get(&format!("{}.*", program.split_once('.')?.0))
         };
+        let index = self
+            .programs
+            .get(program)
+            .or_else(|| self.programs.get(unversioned))
+            .or_else(family)?;
+        self.commands.get(*index)
+    }
+
+    fn is_scratch_word(&self, word: &str) -> bool {
+        word.contains(TEMPORARY_HOLE)
+            || self.is_scratch_path(word.rsplit('=').next().unwrap_or(word))
+    }
+
+    fn judge_simple(&self, words: &[&str], in_scratch: bool) -> Ran {
+        let is_wrapper = |word: &str| self.words.command_wrappers.contains(program_name(word));
         let is_prelude = |word: &&str| {
-            word.contains('=')
-                || word.starts_with('-')
-                || word.parse::<u32>().is_ok()
-                || self.words.command_wrappers.contains(&base(word))
+            word.contains('=') || is_flag(word) || word.parse::<u32>().is_ok() || is_wrapper(word)
         };
         let words = &words[words.iter().take_while(|word| is_prelude(word)).count()..];
-        let mut ran = Ran {
-            judgement: Judgement::Reads,
-            name: String::new(),
-            origin: None,
-            is_volatile: false,
-        };
         // An absent program is a path that the module does not take.
-        let Some((program, words)) = words
+        let Some((program, given)) = words
             .split_first()
             .filter(|(program, _)| **program != "None")
         else {
-            return ran;
+            return Ran::nothing();
         };
-        let program = base(program);
-        let command = self.programs.get(&program).or_else(|| {
-            self.programs.get(
-                program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
-            )
-        });
-        let command = command.map(|&index| &self.commands[index]);
-        let program = if is_unknown(&program) {
-            String::new()
-        } else {
-            program
-        };
-
-        let (judgement, deciding) = match command.and_then(|command| command.listed(words)) {
-            Some(listed) => listed,
-            None => match command.and_then(|command| command.otherwise) {
-                Some(otherwise) => (otherwise, String::new()),
-                None => self.judge_operands(words, command.is_some()),
+        let program = program_name(program);
+        let (listed, unlisted) = (
+            self.command(program),
+            Command {
+                files: Some(Files::Any),
+                ..Command::default()
             },
+        );
+        let command = listed.unwrap_or(&unlisted);
+        let words = command.significant(given);
+        let words: &[&str] = &words.iter().map(AsRef::as_ref).collect::<Vec<_>>();
+
+        let (judgement, deciding) = match (command.listed(words), command.otherwise) {
+            (Some(listed), _) => listed,
+            (None, Some(otherwise)) => (otherwise, String::new()),
+            (None, None) => self.judge_operands(words, listed.is_some()),
         };
-        let mut dry_run = command
+        let is_dry = command
+            .dry_run
             .iter()
-            .flat_map(|command| &command.dry_run)
-            .chain(&self.words.dry_run_flags);
-        let is_dry = dry_run.any(|flag| words.iter().any(|word| fits(flag, word)));
-        let is_scratch = |word: &&str| word.contains(TEMPORARY_HOLE) || self.is_scratch_path(word);
-        let stays_in_scratch = match command.map_or(Some(Files::Any), |command| command.files) {
-            Some(Files::Any) => in_scratch || words.iter().any(is_scratch),
-            Some(Files::Last) => words.last().is_some_and(is_scratch),
+            .chain(&self.words.dry_run_flags)
+            .any(|pattern| fits_anywhere(pattern, words));
+        let stays_in_scratch = match command.files {
+            Some(Files::Any) => in_scratch || given.iter().any(|word| self.is_scratch_word(word)),
+            Some(Files::Last) => given.last().is_some_and(|word| self.is_scratch_word(word)),
             None => false,
         };
-        ran.judgement = if is_dry || stays_in_scratch && command.is_some() {
-            Judgement::Reads
-        } else if stays_in_scratch {
-            Judgement::Unknown
-        } else {
-            judgement
+        let judgement = match (is_dry, stays_in_scratch) {
+            (false, false) => judgement,
+            (false, true) if listed.is_none() => Judgement::Unknown,
+            _ => Judgement::Reads,
         };
-        ran.name = format!("{program} {deciding}").trim().to_owned();
-        if let Some(command) = command {
-            ran.origin = command.origin;
-            ran.is_volatile = command.volatile.iter().any(|pattern| {
-                pattern == "*" || (0..words.len()).any(|at| fit(pattern, &words[at..]).is_some())
-            });
+        let is_volatile = command
+            .volatile
+            .iter()
+            .any(|pattern| pattern == "*" || fits_anywhere(pattern, words));
+        Ran {
+            judgement,
+            name: format!(
+                "{} {deciding}",
+                if is_unknown(program) { "" } else { program }
+            )
+            .trim()
+            .to_owned(),
+            origin: command
+                .origin
+                .filter(|_| !given.iter().any(|word| self.is_local_address(word))),
+            is_volatile: is_volatile || given.iter().any(|word| self.is_volatile_path(word)),
         }
-        ran.is_volatile |= words.iter().any(|word| self.is_volatile_path(word));
-        ran
     }
 
     /// Most programs name what they do among their first operands.
@@ -211,7 +331,7 @@ impl Library {
             .iter()
             .filter(|word| !is_unknown(word) && !word.contains(['/', '=', '.']));
         let candidates = operands
-            .filter(|word| !word.starts_with('-') || word.starts_with("--"))
+            .filter(|word| !is_flag(word) || word.starts_with("--"))
             .take(4);
         let verbs: Vec<_> = candidates
             .filter_map(|word| Some((self.judge_name(word)?, *word)))
@@ -223,7 +343,7 @@ impl Library {
             .or(verbs.first())
         {
             Some((Verb::Reads, word)) => (Judgement::Reads, (*word).to_owned()),
-            Some((Verb::Writes, word)) if is_listed && !word.starts_with('-') => {
+            Some((Verb::Writes, word)) if is_listed && !is_flag(word) => {
                 (Judgement::Writes, (*word).to_owned())
             }
             Some((_, word)) => (Judgement::MayWrite, (*word).to_owned()),

@@ -2,3 +2,4 @@
 
 mod check;
 mod project;
+mod library;

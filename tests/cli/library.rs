@@ -1,0 +1,218 @@
+//! The built-in knowledge of programs and libraries, and the user's additions to it.
+
+use std::fs;
+
+use crate::project::{Project, checkout};
+
+/// The fenced blocks of one language in `docs/library.md`.
+fn documented(language: &str) -> Vec<String> {
+    let page = fs::read_to_string(checkout("docs/library.md")).unwrap();
+    let blocks = page.split("```").skip(1).step_by(2);
+    blocks
+        .filter_map(|block| Some(block.strip_prefix(language)?.trim_start().to_owned()))
+        .collect()
+}
+
+fn mutations(project: &Project) -> String {
+    project
+        .run("check --select check-mode-mutation --format concise")
+        .stdout
+}
+
+fn extended(rule_file: &str) -> Project {
+    let project = Project::collection();
+    project.write(".factlint.yml", "extend: [policy/acme.yml]\n");
+    project.write("policy/acme.yml", rule_file);
+    project
+}
+
+/// A module that does something in both modes. `name` is only known at run time.
+fn module(statements: &str, result: &str) -> String {
+    format!(
+        "from ansible.module_utils.basic import AnsibleModule\n\
+         module = AnsibleModule(argument_spec={{'name': {{}}}}, supports_check_mode=True)\n\
+         name = module.params['name']\n\
+         {statements}\n\
+         module.exit_json({result})\n"
+    )
+}
+
+fn running(line: &str) -> String {
+    format!("out = module.run_command(f{line:?}, use_unsafe_shell=True)[1]")
+}
+
+/// Those of `samples` whose module gets a finding of `rule`.
+fn reported<'a>(rule: &str, samples: &[&'a str], code: impl Fn(&str) -> String) -> Vec<&'a str> {
+    let project = Project::collection();
+    for (index, sample) in samples.iter().enumerate() {
+        project.module(&format!("sample{index}{}", suffix(rule)), &code(sample));
+    }
+    let findings = project.findings(&format!("--select {rule},unreadable-file"));
+    assert!(findings.iter().all(|finding| finding.starts_with(rule)));
+    let is_found = |index| findings.contains(&format!("{rule} sample{index}{}", suffix(rule)));
+    let found = (0..samples.len()).filter(|&index| is_found(index));
+    found.map(|index| samples[index]).collect()
+}
+
+fn suffix(rule: &str) -> &'static str {
+    if rule.starts_with("facts") {
+        "_facts"
+    } else {
+        ""
+    }
+}
+
+/// Checks that `rule` fires on each of `hits`, and on none of `others`.
+fn assert_tells(rule: &str, hits: &[&str], others: &[&str], code: impl Fn(&str) -> String) {
+    assert_eq!(reported(rule, &[hits, others].concat(), code), hits);
+}
+
+#[test]
+fn the_documented_example_works() {
+    let (code, rule_files) = (&documented("python")[0], documented("yaml"));
+    assert_eq!(mutations(Project::collection().module("seal", code)), "");
+
+    let found = mutations(extended(&rule_files[0]).module("seal", code));
+    assert!(found.contains("`vaultctl seal`"), "{found}");
+    assert!(found.contains("`mint`"), "{found}");
+    assert!(!found.contains("peek"), "{found}");
+
+    let by_verb = module(&running("vaultctl mint {name}"), "changed=True");
+    assert_eq!(
+        mutations(Project::collection().module("mint", &by_verb)),
+        ""
+    );
+    let found = mutations(extended(&rule_files[1]).module("mint", &by_verb));
+    assert!(found.contains("`vaultctl mint`"), "{found}");
+}
+
+#[test]
+fn a_users_entry_replaces_the_built_in_one() {
+    let code = module(&running("systemctl restart {name}"), "changed=True");
+    assert_ne!(mutations(Project::collection().module("unit", &code)), "");
+    let project =
+        extended("version: 1\nlibrary: {commands: [{names: [systemctl], otherwise: reads}]}\n");
+    assert_eq!(mutations(project.module("unit", &code)), "");
+}
+
+#[test]
+fn a_misspelt_field_is_refused() {
+    let project = extended("version: 1\nlibrary: {commands: [{names: [x], wrties: [y]}]}\n");
+    let error = project.run("check").refusal();
+    assert!(
+        error.contains("acme.yml") && error.contains("wrties"),
+        "{error}"
+    );
+}
+
+/// Each line that writes, beside a near one that does not.
+const COMMANDS: &[(&str, &str)] = &[
+    (
+        "systemctl --user enable {name}",
+        "systemctl is-enabled {name}",
+    ),
+    ("service {name} restart", "service {name} status"),
+    (
+        "sudo /usr/bin/apt-get -y install {name}",
+        "apt-get -s install {name}",
+    ),
+    ("dnf history undo 3", "dnf history list"),
+    ("rpm -Uvh {name}", "rpm -qi {name}"),
+    ("pacman -Syu", "pacman -Sup"),
+    ("pacman -Rs {name}", "pacman -Ss {name}"),
+    ("pkg_add -Im {name}", "pkg_add -Imn {name}"),
+    ("pip3.12 install {name}", "pip3.12 install --dry-run {name}"),
+    ("gem install {name} --version 1.0", "gem --version"),
+    ("git -C status reset --hard", "git -C reset status"),
+    ("git remote add origin {name}", "git remote get-url origin"),
+    ("git stash", "git stash list"),
+    (
+        "git config user.name {name}",
+        "git config --get user.name {name}",
+    ),
+    ("git clone {name} /srv/app", "git clone {name} /tmp/app"),
+    ("mount -t nfs {name} /mnt", "mount -t nfs"),
+    ("hostname {name}", "hostname -f 2>/dev/null"),
+    ("mkfs.btrfs {name}", "mkfs.ext4 -n {name}"),
+    ("lvcreate -n {name} vg0", "lvcreate --test -n {name} vg0"),
+    ("zfs snapshot {name}", "zfs list -t snapshot"),
+    ("wipefs -af {name}", "wipefs {name}"),
+    ("tar -xzf {name}", "tar -tzf {name}"),
+    ("dd if=/dev/zero of={name}", "dd if={name} of=/dev/null"),
+    ("cp /tmp/new /etc/motd", "cp /etc/motd /tmp/old"),
+    ("sed -i.bak s/a/b/ {name}", "sed s/a/b/ {name}"),
+    ("sysctl vm.swappiness={name}", "sysctl --pattern=vm -a"),
+    ("ip -n {name} link set lo up", "ip link {name}"),
+    ("iptables -t nat -A {name}", "iptables -t nat -C {name}"),
+    (
+        "firewall-cmd --add-port={name}",
+        "firewall-cmd --query-port={name}",
+    ),
+    ("ssh-keygen -t rsa -f {name}", "ssh-keygen -lf {name}"),
+    ("podman image rm {name}", "podman exec {name} rm x"),
+    (
+        "kubectl apply -f {name}",
+        "kubectl apply --dry-run=server -f {name}",
+    ),
+    ("aws ec2 delete-volume", "aws ec2 describe-volumes"),
+    ("useradd {name}", "command -v useradd"),
+    ("cat /etc/a | tee /etc/b", "cat /etc/a | tee"),
+    (
+        "echo 1 > /sys/power/state",
+        "awk '$3 > 5' /etc/passwd > /dev/null",
+    ),
+];
+
+#[test]
+fn command_lines_are_judged_by_their_words() {
+    let (writing, others): (Vec<_>, Vec<_>) = COMMANDS.iter().copied().unzip();
+    assert_tells("check-mode-mutation", &writing, &others, |line| {
+        module(&running(line), "changed=True")
+    });
+}
+
+#[test]
+fn a_cache_refresh_counts_only_where_the_module_calls_it_a_change() {
+    let lines = [
+        "apt-get update",
+        "dnf makecache",
+        "pacman -Sy",
+        "zypper refresh",
+    ];
+    let saying = |result| move |line: &str| module(&running(line), result);
+    assert_tells("check-mode-mutation", &lines, &[], saying("changed=True"));
+    assert_tells("check-mode-mutation", &[], &lines, saying("changed=False"));
+}
+
+#[test]
+fn output_is_volatile_or_external_by_command() {
+    let facts = |line: &str| module(&running(line), "ansible_facts={'sample': out}");
+    let (moving, still) = (["uptime", "netstat -plunt"], ["lsblk", "netstat -rn"]);
+    assert_tells("facts-volatile", &moving, &still, facts);
+    let remote = ["kubectl get nodes", "curl https://example.com/"];
+    let local = ["podman images", "curl http://localhost/"];
+    assert_tells("facts-external", &remote, &local, facts);
+}
+
+#[test]
+fn library_calls_are_judged_by_what_they_do() {
+    let writing = [
+        "import dnf; dnf.Base().do_transaction()",
+        "import apt; apt.Cache().commit()",
+        "import seobject; seobject.portRecords('').add(name)",
+        "import ldap; ldap.initialize(name).add_s(name, [])",
+        "import redis; redis.Redis().flushall()",
+        "import boto3; boto3.client('iam').delete_login_profile(UserName=name)",
+    ];
+    let others = [
+        "import dnf; dnf.Base().install(name)",
+        "import apt; apt.Cache().upgrade()",
+        "import seobject; seobject.portRecords('').get_all()",
+        "import ldap; ldap.initialize(name).search_s(name, 0)",
+        "import dns.update; dns.update.Update(name).delete(name)",
+        "import boto3; boto3.client('ec2').run_instances(DryRun=module.check_mode)",
+    ];
+    assert_tells("check-mode-mutation", &writing, &others, |code| {
+        module(code, "changed=True")
+    });
+}
