@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{HOLE, Judgement, Library, Origin, TEMPORARY_HOLE, Verb};
@@ -19,7 +20,7 @@ enum Files {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Command {
-    pub(super) names: Vec<String>,
+    names: Vec<String>,
     reads: Vec<String>,
     writes: Vec<String>,
     may_write: Vec<String>,
@@ -36,6 +37,36 @@ pub struct Command {
     origin: Option<Origin>,
     /// Patterns whose output moves, or `*`.
     volatile: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Commands {
+    entries: Vec<Command>,
+    by_program: FxHashMap<String, usize>,
+}
+
+impl Commands {
+    pub fn learn(&mut self, commands: Vec<Command>) {
+        for mut command in commands {
+            let index = self.entries.len();
+            self.by_program
+                .extend(command.names.drain(..).map(|name| (name, index)));
+            self.entries.push(command);
+        }
+    }
+
+    /// `pip3.12` is `pip`, and `mkfs.btrfs` is `mkfs.*`.
+    pub fn find(&self, program: &str) -> Option<&Command> {
+        let named = |name: &str| self.entries.get(*self.by_program.get(name)?);
+        named(program)
+            .or_else(|| {
+                named(
+                    program
+                        .trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
+                )
+            })
+            .or_else(|| named(&format!("{}.*", program.split_once('.')?.0)))
+    }
 }
 
 pub struct Ran {
@@ -238,22 +269,6 @@ impl Library {
             }
         }
         all
-    }
-
-    /// `pip3.12` is `pip`, and `mkfs.btrfs` is `mkfs.*`.
-    fn command(&self, program: &str) -> Option<&Command> {
-        let unversioned =
-            program.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
-        let family = || {
-            self.programs
-                .get(&format!("{}.*", program.split_once('.')?.0))
-        };
-        let index = self
-            .programs
-            .get(program)
-            .or_else(|| self.programs.get(unversioned))
-            .or_else(family)?;
-        self.commands.get(*index)
     }
 
     fn is_scratch_word(&self, word: &str) -> bool {

@@ -7,11 +7,10 @@ mod words;
 use std::sync::OnceLock;
 
 use anyhow::Context;
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 pub use self::calls::{Call, Does, Node, Origin};
-use self::commands::Command;
+use self::commands::{Command, Commands};
 use self::words::Words;
 pub use self::words::{OptionRole, Verb};
 use crate::source::Source;
@@ -29,7 +28,10 @@ macro_rules! rule_files {
 }
 
 const KNOWLEDGE: &[(&str, &str)] =
-    rule_files!("library": "python.yml", "ansible.yml", "clients.yml", "commands.yml", "words.yml");
+    rule_files!("library": "python.yml", "ansible.yml", "clients.yml", "words.yml");
+
+/// The largest file, and one that most modules never need.
+const COMMANDS: &str = include_str!("../../rules/library/commands.yml");
 
 /// Python that stands in for code which need not be installed.
 const MODELS: &[(&str, &str)] = rule_files!("models": "ansible.py", "python.py");
@@ -66,8 +68,8 @@ pub enum Judgement {
 pub struct Library {
     root: Node,
     methods: Node,
-    commands: Vec<Command>,
-    programs: FxHashMap<String, usize>,
+    own_commands: Commands,
+    built_in_commands: OnceLock<Commands>,
     words: Words,
     models: Vec<OnceLock<Option<Program>>>,
 }
@@ -78,8 +80,8 @@ impl Library {
         let mut library = Self {
             root: Node::default(),
             methods: Node::default(),
-            commands: Vec::new(),
-            programs: FxHashMap::default(),
+            own_commands: Commands::default(),
+            built_in_commands: OnceLock::new(),
             words: Words::default(),
             models: MODELS.iter().map(|_| OnceLock::new()).collect(),
         };
@@ -103,16 +105,20 @@ impl Library {
             .methods
             .into_iter()
             .for_each(|call| self.methods.insert(call));
-        for command in knowledge.commands {
-            self.programs.extend(
-                command
-                    .names
-                    .iter()
-                    .map(|name| (name.clone(), self.commands.len())),
-            );
-            self.commands.push(command);
-        }
+        self.own_commands.learn(knowledge.commands);
         self.words.extend(knowledge.words);
+    }
+
+    fn command(&self, program: &str) -> Option<&Command> {
+        let parse = || {
+            let mut commands = Commands::default();
+            if let Ok(RuleFile { library }) = serde_saphyr::from_str(COMMANDS) {
+                commands.learn(library.commands);
+            }
+            commands
+        };
+        let built_in = || self.built_in_commands.get_or_init(parse).find(program);
+        self.own_commands.find(program).or_else(built_in)
     }
 
     pub fn find(&self, dotted: &str) -> Option<&Node> {
