@@ -33,7 +33,8 @@ library:
     # Files and archives.
     - {otherwise: writes, files: any, names: [rm, rmdir, unlink, shred, mkdir, mkfifo, mknod, touch, truncate, fallocate, chmod, chown,
                                               chgrp, chattr, chflags, chcon, setfattr, setfacl, nfs4_setfacl, umount, unmount]}
-    - {names: [cp, mv, ln, install, scp], otherwise: writes, files: last}
+    - {names: [cp, mv, ln, scp], otherwise: writes, files: last}
+    - {names: [install], writes: ["* *", -d], otherwise: unknown, files: last}
     - {names: [rsync], writes: ["* *"], otherwise: unknown, files: last, clusters: true, dry_run: [-n, --list-only]}
     - {names: [tee], writes: ["*"], otherwise: reads, files: any}
     - {names: [dd], writes: [of=*], otherwise: unknown, files: any}
@@ -151,6 +152,7 @@ library:
                addlock, al, removelock, rl]
       may_write: [refresh, ref, clean]
       dry_run: [-D]
+    - {names: [transactional-update], writes: [up, dup, patch, rollback, "pkg install", "pkg remove"], unknown: [run], otherwise: unknown}
     - {names: [rpm-ostree, bootc, atomic], reads: [status, list, info, "db diff"], dry_run: [--preview],
        writes: [install, uninstall, upgrade, update, rebase, rollback, deploy, switch, override]}
     - names: [subscription-manager]
@@ -171,12 +173,13 @@ library:
       otherwise: unknown
     - {names: [pacman-key], reads: [--list-*, -l, --finger, --export, --verify], writes: [--add, --delete, --recv-keys, --lsign-key, --init, --populate]}
     - {names: [emerge], otherwise: may-write, writes: [--unmerge, --depclean], clusters: true, dry_run: [-p, -s, --search*, --info]}
-    - {names: [xbps-install, xbps-remove], writes: ["*", -u], otherwise: may-write, clusters: true, valued: [-r, -R, -C, -c], dry_run: [-n]}
+    - {names: [xbps-install, xbps-remove], writes: ["*", -u], otherwise: may-write, clusters: true, valued: [-r, -C, -c], dry_run: [-n]}
     - {names: [pkg_add, pkg_delete], otherwise: writes, clusters: true, dry_run: [-n, -s]}
     - {names: [pkg, pkgin, opkg, slackpkg, swupd], dry_run: [-n, -nv, --noaction], may_write: [update, refresh, clean],
        reads: [info, query, rquery, search, list*, version, which, publisher, stats, check-update, bundle-list],
        writes: [install, uninstall, delete, remove, "*upgrade", autoremove, lock, unlock, "*set-publisher", bundle-add, bundle-remove]}
     - {names: [pkgutil], writes: [-i, -u, -r, --forget], may_write: [-U], reads: [-c, -a, -l, --pkgs, --pkg-info], clusters: true, dry_run: [-n], otherwise: unknown}
+    - {names: [lbu], reads: [status, list*, diff], writes: [commit, include, exclude], dry_run: [-n]}
     - {names: [syspatch], otherwise: writes, dry_run: [-c, -l]}
     - names: [brew]
       reads: [list, ls, info, search, outdated, deps, config, tap-info, --prefix, --cellar, --repository, tap]

@@ -48,6 +48,7 @@ library:
     - {model: python.Namespace, names: [types.SimpleNamespace]}
     - {model: python.second, names: [typing.cast]}
     - {model: python.false, names: [typing.TYPE_CHECKING]}
+    - {model: python.devnull, names: [os.devnull, os.path.devnull]}
     - {model: python.thread, names: [threading.Thread]}
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 

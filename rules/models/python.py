@@ -135,4 +135,5 @@ text_types = (str,)
 integer_types = (int,)
 true = True
 false = False
+devnull = "/dev/null"
 cached_property = property

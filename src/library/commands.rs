@@ -358,6 +358,14 @@ impl Library {
             .or(verbs.first())
         {
             Some((Verb::Reads, word)) => (Judgement::Reads, (*word).to_owned()),
+            // `install --list`
+            Some(_)
+                if verbs
+                    .iter()
+                    .any(|&(verb, word)| verb == Verb::Reads && is_flag(word)) =>
+            {
+                (Judgement::Unknown, String::new())
+            }
             Some((Verb::Writes, word)) if is_listed && !is_flag(word) => {
                 (Judgement::Writes, (*word).to_owned())
             }

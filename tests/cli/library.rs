@@ -29,7 +29,8 @@ fn extended(rule_file: &str) -> Project {
 /// A module that does something in both modes. `name` is only known at run time.
 fn module(statements: &str, result: &str) -> String {
     format!(
-        "from ansible.module_utils.basic import AnsibleModule\n\
+        "import os\n\
+         from ansible.module_utils.basic import AnsibleModule\n\
          module = AnsibleModule(argument_spec={{'name': {{}}}}, supports_check_mode=True)\n\
          name = module.params['name']\n\
          {statements}\n\
@@ -165,6 +166,8 @@ const COMMANDS: &[(&str, &str)] = &[
         "kubectl apply --dry-run=server -f {name}",
     ),
     ("aws ec2 delete-volume", "aws ec2 describe-volumes"),
+    ("{name} install x", "{name} install --list"),
+    ("mkfs.f2fs {name}", "mkfs.f2fs {os.devnull}"),
     ("useradd {name}", "command -v useradd"),
     ("cat /etc/a | tee /etc/b", "cat /etc/a | tee"),
     (
