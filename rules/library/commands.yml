@@ -213,18 +213,18 @@ library:
       valued: [-C, -c, -f, --file]
       reads: [status, log, show*, diff*, rev-*, ls-*, cat-file, describe, for-each-ref, merge-base, name-rev, blame, grep, verify-*, check-*,
               version, "remote -v", "remote show", "remote get-url", "stash list", "stash show", "submodule status", "worktree list"]
-      writes: [clone, init, pull, push, checkout, switch, restore, reset, clean, add, rm, mv, commit, merge, rebase, cherry-pick, revert, am,
+      writes: [clone, init, fetch, pull, push, checkout, switch, restore, reset, clean, add, rm, mv, commit, merge, rebase, cherry-pick, revert, am,
                apply, stash, update-ref, "remote add", "remote remove", "remote rm", "remote rename", "remote set-*", "submodule update",
                "submodule sync", "submodule add", "branch -d", "branch -D", "branch -m", "tag -d", "tag -a", "config --unset*", "config --add",
                "config --replace-all", "config set", "config unset"]
-      may_write: [fetch, gc, "config * *"]
+      may_write: [gc, "config * *"]
       unknown: [archive, branch, tag, config, "submodule foreach"]
       dry_run: ["config --get*", "config get", "config list", --list, "config -l", "branch -a", "branch -r", "tag -l", "clean -n", "push -n",
                 "add -n", "rm -n", "apply --stat"]
       otherwise: unknown
-    - {names: [svn, hg, bzr], files: any, dry_run: [--print], may_write: [pull, export],
+    - {names: [svn, hg, bzr], files: any, dry_run: [--print], may_write: [export],
        reads: [info, status, log, diff, list, ls, cat, id, identify, revno, heads, paths, incoming, outgoing, propget, proplist],
-       writes: [checkout, co, clone, update, up, switch, revert, commit, add, delete, remove, merge, push, purge, propset, import]}
+       writes: [checkout, co, clone, pull, update, up, switch, revert, commit, add, delete, remove, merge, push, purge, propset, import]}
 
     # Disks and file systems.
     - {names: [mount], writes: ["* *", -a, --all, -o], may_write: ["*"], otherwise: reads, valued: [-t, --types], dry_run: [--fake], files: any}

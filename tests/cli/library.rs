@@ -137,6 +137,7 @@ const COMMANDS: &[(&str, &str)] = &[
     ("git -C status reset --hard", "git -C reset status"),
     ("git remote add origin {name}", "git remote get-url origin"),
     ("git stash", "git stash list"),
+    ("git fetch origin", "git ls-remote origin"),
     (
         "git config user.name {name}",
         "git config --get user.name {name}",
