@@ -7,7 +7,8 @@ library:
                     verify, count, info, status, head, wait, inspect, retrieve, view, paginate, iter, ping, version, to, as,
                     from, parse, compare, diff, close, disconnect, select, filter, all, result, done, serialize, deserialize,
                     dump, dumps, loads, encode, decode, can, supports, login, logout, authenticate, bind, unbind, cursor,
-                    fetchall, fetchone, fetchmany, preview, simulate, resolve, stat, ls, print, help, history]
+                    fetchall, fetchone, fetchmany, preview, simulate, resolve, stat, ls, print, help, history,
+                    render, compile, format, warn, deprecate]
     writing_verbs: [create, delete, destroy, modify, update, remove, put, patch, attach, detach, associate, disassociate,
                     terminate, reboot, restart, rename, install, uninstall, upgrade, enable, disable, register, deregister,
                     unregister, revoke, grant, upload, purge, eradicate, resize, reconfigure, reconfig, untag, undefine,
@@ -38,6 +39,9 @@ library:
                    read, readline, readlines, write, writelines, flush, seek, close, getvalue, communicate, poll, json,
                    getcode, info, getheader, raise_for_status, strftime, isoformat, timestamp, total_seconds, hexdigest,
                    digest, findtext, iter, geturl, _replace, to_dict, as_dict, __contains__, __init__]
+    # Those among them that change the value.
+    changing_methods: [append, appendleft, add, extend, insert, remove, discard, pop, popleft, popitem, clear, sort, reverse,
+                       update, setdefault, difference_update, intersection_update]
     failing_methods: [fail_json, fail_json_aws, fail_json_aws_error, FailJson]
     # Ancestors that add nothing to a class.
     plain_bases: [ABC, Generic, Protocol, NamedTuple, Enum, IntEnum, StrEnum]

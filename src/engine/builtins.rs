@@ -260,6 +260,14 @@ impl<'a> Machine<'a> {
             (_, "__init__") => self.call_builtin(Builtin::Initialise, arguments),
             (_, "__setattr__" | "__setitem__") => self.call_builtin(Builtin::Store, arguments),
             (Builtin::Object, _) => Val::Unbound,
+            (Builtin::Dict, _) if let Val::Object(dict) = first => {
+                let name = if name == "__getitem__" { "get" } else { name };
+                self.container_method(
+                    dict,
+                    name,
+                    &Arguments::of(arguments.positional.get(1..).unwrap_or_default()),
+                )
+            }
             _ => self.call_method_with(
                 first,
                 name,

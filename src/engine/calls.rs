@@ -121,9 +121,21 @@ impl<'a> Machine<'a> {
         if let Val::Function(function) = callee {
             return self.call_function(function, receiver, arguments);
         }
-        if self.is_dead() {
+        if self.is_dead() || self.indirections > limits::CALL_DEPTH * 4 {
             return Val::None;
         }
+        self.indirections += 1;
+        let result = self.call_other(callee, receiver, arguments);
+        self.indirections -= 1;
+        result
+    }
+
+    fn call_other(
+        &mut self,
+        callee: Val<'a>,
+        receiver: Option<Val<'a>>,
+        arguments: &Arguments<'a>,
+    ) -> Val<'a> {
         if let Some(receiver) = receiver {
             let mut arguments = arguments.clone();
             arguments.positional.insert(0, receiver);
@@ -212,13 +224,26 @@ impl<'a> Machine<'a> {
         );
         self.bind_parameters(function, frame, receiver, arguments);
 
+        if let Some(summary) = self.summary(function, frame) {
+            return summary;
+        }
+        let given: SmallVec<[_; 6]> = frame.slots[..function.scope.parameters.len()]
+            .iter()
+            .map(Cell::get)
+            .collect();
+
         let (from, before, since) = (self.here, self.path, self.departures);
-        self.here.call = Some(self.arena.alloc(Call {
+        let (mark, judged_texts) = (self.mark(), self.record.judged_texts);
+        let call = &*self.arena.alloc(Call {
             from,
             function,
             receiver: first,
             depth,
-        }));
+            frame,
+            started: self.spent(),
+            is_reviewed: Cell::new(false),
+        });
+        self.here.call = Some(call);
         let yielded = function
             .scope
             .yields
@@ -231,24 +256,69 @@ impl<'a> Machine<'a> {
             },
         );
         self.body(function.scope.body);
+        if super::profiling() {
+            eprintln!(
+                "CALL {} {}:{} {} {}",
+                self.subject.name,
+                function
+                    .outer
+                    .program()
+                    .source
+                    .path
+                    .file_name()
+                    .unwrap()
+                    .display(),
+                function.name(),
+                self.spent() - call.started,
+                depth
+            );
+        } // TEMP
         self.give_back(Val::None);
         let callee = std::mem::replace(&mut self.active, caller);
+        self.here = from;
 
+        if let Some((_, stored)) = self.summaries.leaving.take_if(|leaving| leaving.0 == depth) {
+            (self.path, self.departures.jumps, self.departures.returns) =
+                (before, since.jumps, since.returns);
+            self.departures.failures = since.failures;
+            frame
+                .slots
+                .iter()
+                .zip(given)
+                .for_each(|(slot, value)| slot.set(value));
+            return self.leave(function, frame, stored);
+        }
         self.departures = Departures {
             jumps: since.jumps,
             returns: since.returns,
             ..self.departures
         };
-        self.here = from;
         self.rejoin(before, since, &[callee.returned_on]);
-        if self.record.halted.is_some() {
+        if self.record.halted.is_some() || self.summaries.leaving.is_some() {
             self.path = Cond::NEVER;
         }
-        match (yielded, callee.returned) {
+        let mut result = match (yielded, callee.returned) {
             (Some(yielded), _) => Val::Object(yielded),
             (_, Val::Unbound) => Val::None,
             (_, returned) => returned,
+        };
+        if self.purpose == super::machine::Purpose::Effects && !self.path.is_never() {
+            result = self.merge_unknown_cases(result);
+            if self.spent() - call.started > limits::HELPER_STEPS
+                && self.spent() > limits::SMALL_MODULE
+                && self.mark() == mark
+                && function.name() != "__init__"
+            {
+                self.learn(
+                    call,
+                    &given,
+                    before,
+                    result,
+                    self.record.judged_texts != judged_texts,
+                );
+            }
         }
+        result
     }
 
     fn bind_parameters(

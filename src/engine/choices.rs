@@ -6,7 +6,7 @@ use super::limits;
 use super::logic::Cond;
 use super::machine::Machine;
 use super::taint::{Flags, Taint};
-use super::value::{Choice, Identity, Sort, Val};
+use super::value::{Choice, Identity, Sort, Unknown, Val};
 
 /// Alternatives, each with the paths on which it is the value. None is itself a choice.
 pub type Cases<'a> = SmallVec<[(Cond, Val<'a>); 4]>;
@@ -67,7 +67,7 @@ impl<'a> Machine<'a> {
                     }
                     Val::Choice(choice) => {
                         links += 1;
-                        self.record.consulted |= choice.cond == Cond::CHECK_MODE;
+                        self.record.consulted += u32::from(choice.cond == Cond::CHECK_MODE);
                         let (yes, no) = self.split_of(paths, choice.cond);
                         if yes.is_never() {
                             value = choice.otherwise;
@@ -110,6 +110,53 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Makes one unknown value of a helper's several ways to unwrap a reply. Kept apart, they would
+    /// multiply all that is done with it, and no verdict turns on which one it was.
+    pub fn merge_unknown_cases(&mut self, value: Val<'a>) -> Val<'a> {
+        let is_data = |value| matches!(value, Val::Unknown(unknown) if matches!(unknown.sort, Sort::Data | Sort::Reply | Sort::Foreign) && !unknown.truthy && unknown.taint.has(Flags::ORIGINS));
+        let Val::Choice(choice) = value else {
+            return value;
+        };
+        if matches!(
+            (choice.then, choice.otherwise),
+            (Val::Bool(_), _) | (_, Val::Bool(_))
+        ) {
+            return value;
+        }
+        let cases = self.cases_on(self.path, value, false);
+        let has_empty = cases.iter().any(|case| case.1.is_empty_container());
+        let (merged, kept): (Cases, Cases) = cases.into_iter().partition(|case| {
+            is_data(case.1) || has_empty && (case.1.is_empty_container() || case.1.is(Val::None))
+        });
+        let Some(&(_, Val::Unknown(model))) = merged
+            .iter()
+            .find(|case| is_data(case.1))
+            .filter(|_| merged.len() > 1)
+        else {
+            return value;
+        };
+        if merged
+            .iter()
+            .any(|case| self.differs_by_mode(case.0, self.path))
+        {
+            return value;
+        }
+        let (identity, taint) = self.sources(
+            Identity::of("either"),
+            merged
+                .iter()
+                .map(|case| case.1)
+                .filter(|&case| is_data(case)),
+        );
+        let one = self.unknown(Unknown {
+            identity,
+            taint,
+            ..*model
+        });
+        kept.into_iter()
+            .fold(one, |rest, (paths, case)| self.choice(paths, case, rest))
+    }
+
     /// Applies `operation` to each alternative, under the paths that have it.
     #[inline]
     pub fn map(
@@ -135,6 +182,7 @@ impl<'a> Machine<'a> {
         let (before, since) = (self.path, self.departures);
         let (mut merged, mut ends) = (None, SmallVec::<[Cond; 4]>::new());
         for &(paths, value) in cases {
+            let paths = self.logic.lightened(paths, before);
             self.path = paths;
             let result = operation(self, value);
             if !self.path.is_never() {

@@ -15,6 +15,8 @@ use crate::syntax::ir::{Container, Expr, ExprId, Item, Program};
 const COMPARED_KEYS: usize = 64;
 /// Entries with unknown keys that a search looks at, newest first.
 const OPEN_ENTRIES: usize = 6;
+/// Unknown mappings, one spread into the next, that a search goes through.
+const SPREAD_DEPTH: u32 = 2;
 
 pub type Entries<'a> = SmallVec<[Entry<'a>; 4]>;
 
@@ -369,10 +371,17 @@ impl<'a> Machine<'a> {
         });
         for entry in named.chain(open.take(OPEN_ENTRIES)) {
             let (matches, value) = match entry.spread() {
-                Some(mapping) => (
-                    self.contains(Val::Unknown(mapping), key),
-                    self.unknown_item(mapping, key),
-                ),
+                // Mappings can be spread into each other in a ring.
+                Some(_) if self.searches >= SPREAD_DEPTH => continue,
+                Some(mapping) => {
+                    self.searches += 1;
+                    let found = (
+                        self.contains(Val::Unknown(mapping), key),
+                        self.unknown_item(mapping, key),
+                    );
+                    self.searches -= 1;
+                    found
+                }
                 None => (self.equal(entry.key, key), entry.value),
             };
             let hit = self.logic.and(entry.present, matches);

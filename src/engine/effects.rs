@@ -141,6 +141,7 @@ impl<'a> Machine<'a> {
             .arguments
             .named("cwd")
             .is_some_and(|folder| self.taint(folder).has(Flags::TEMPORARY));
+        self.record.judged_texts += 1;
         let spellings = self.command_spellings(command);
         let others = invocation
             .arguments
@@ -273,6 +274,7 @@ impl<'a> Machine<'a> {
                 continue;
             };
             self.path = paths;
+            self.record.judged_texts += 1;
             let words = self.told_words(invocation.arguments);
             let callers = self.here.calls().map(|call| call.function.name());
             match self.library.judge_request(verb, &words, callers) {
@@ -347,6 +349,7 @@ impl<'a> Machine<'a> {
             Val::Object(list) if !list.is_keyed() => machine.item(query, Val::Int(0)),
             _ => query,
         });
+        self.record.judged_texts += 1;
         let spellings = self.spellings(query);
         let mut is_known = false;
         for (paths, text) in &spellings.ways {
@@ -409,6 +412,7 @@ impl<'a> Machine<'a> {
         else {
             return self.note_gap("the call", name);
         };
+        self.record.judged_texts += 1;
         for (paths, text) in self.spellings(operation).ways {
             let before = std::mem::replace(&mut self.path, paths);
             let operation = text.split_whitespace().next().unwrap_or_default();

@@ -51,39 +51,6 @@ fn names(program: &Program, clause: ExprId) -> Vec<&str> {
 }
 
 impl<'a> Machine<'a> {
-    /// Whether every path through the block ends in `raise` or a failure.
-    fn only_fails(&self, block: Block) -> bool {
-        let program = self.program();
-        let Some((&last, earlier)) = program.block(block).split_last() else {
-            return false;
-        };
-        let ends = match last {
-            Stmt::Raise(_) => true,
-            Stmt::If {
-                then, otherwise, ..
-            } => self.only_fails(then) && self.only_fails(otherwise),
-            _ => self.is_call_to_fail(last),
-        };
-        ends && earlier.iter().all(|&stmt| self.cannot_succeed(stmt))
-    }
-
-    fn cannot_succeed(&self, stmt: Stmt) -> bool {
-        let program = self.program();
-        match stmt {
-            Stmt::If {
-                then, otherwise, ..
-            } => program
-                .block(then)
-                .iter()
-                .chain(program.block(otherwise))
-                .all(|&stmt| self.cannot_succeed(stmt)),
-            Stmt::Expr(expr) => !matches!(program.expr(expr), Expr::Call(callee, _)
-                if matches!(program.expr(callee), Expr::Attr(_, name) if program.text(name).starts_with("exit"))),
-            Stmt::Augment { .. } | Stmt::Raise(_) => true,
-            _ => self.is_call_to_fail(stmt),
-        }
-    }
-
     pub fn attempt(
         &mut self,
         body: Block,
@@ -93,13 +60,14 @@ impl<'a> Machine<'a> {
     ) {
         let handlers = self.program().handlers(handlers);
         let (before, since) = (self.path, self.departures);
+        let survives = handlers
+            .iter()
+            .any(|handler| !self.only_fails(handler.body));
         self.attempts.push(Attempt {
             frame: self.active.frame,
             handlers,
             entered_on: before,
-            survives: handlers
-                .iter()
-                .any(|handler| !self.only_fails(handler.body)),
+            survives,
             raises: None,
             is_split: false,
             raised_on: Cond::NEVER,
@@ -127,7 +95,7 @@ impl<'a> Machine<'a> {
                     Some(exception.map_or(raised, |other| self.choice(raised_on, raised, other)));
             }
             let Some(exception) = exception else { continue };
-            self.path = paths;
+            self.path = self.logic.lightened(paths, before);
             if let Some(target) = handler.target {
                 self.assign(target, exception);
             }

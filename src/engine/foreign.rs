@@ -279,26 +279,34 @@ impl<'a> Machine<'a> {
         })
     }
 
-    /// What a read of the target gives: the same as before, on the paths where nothing was written.
-    pub fn observed(&mut self, before: Unknown<'a>) -> Val<'a> {
-        let Some((disturbed, count)) = self
-            .record
-            .disturbed
-            .filter(|_| self.purpose == Purpose::Effects)
-        else {
-            return self.unknown(before);
-        };
-        let after = Unknown {
-            identity: before.identity.instance(count),
-            ..before
-        };
-        let disturbed = self.logic.and(self.path, disturbed);
+    /// What a read of the target gives: the same as last time, on the paths where nothing was
+    /// written since. Nothing shows that a first read differs between the modes.
+    pub fn observed(&mut self, read: Unknown<'a>) -> Val<'a> {
+        if self.purpose != Purpose::Effects {
+            return self.unknown(read);
+        }
+        let now = self.record.disturbances.len();
+        let first = *self.record.reads.entry(read.identity.exact).or_insert(now);
+        let (mut disturbed, mut last) = (Cond::NEVER, 0);
+        for index in first.max(now.saturating_sub(limits::DISTURBANCES))..now {
+            let here = self.logic.and(self.path, self.record.disturbances[index]);
+            if !here.is_never() {
+                (disturbed, last) = (self.logic.or(disturbed, here), index as u32 + 1);
+            }
+        }
+        let (before, after) = (
+            self.unknown(read),
+            self.unknown(Unknown {
+                identity: read.identity.instance(last),
+                ..read
+            }),
+        );
         if disturbed.is_never() {
-            self.unknown(before)
+            before
         } else if self.path.check == Formula::FALSE || !disturbed.depends_on_mode() {
-            self.unknown(after)
+            after
         } else {
-            self.choice(disturbed, self.unknown(after), self.unknown(before))
+            self.choice(disturbed, after, before)
         }
     }
 

@@ -1,14 +1,14 @@
 //! The engine's budgets. They count steps, never time, so that results repeat.
 
 /// Expressions evaluated for one module. Past it, what is still open is `unknown`.
-pub const STEPS: u32 = 600_000;
+pub const STEPS: u32 = 200_000;
 
 /// Nodes of conditions that cost as much as one step.
 pub const LOGIC_PER_STEP: u32 = 4;
 
 /// Nodes that one operation on conditions may visit while the module runs, and when it is judged.
-pub const LOGIC_FUEL: u32 = 300;
-pub const VERDICT_FUEL: u32 = 50_000;
+pub const LOGIC_FUEL: u32 = 120;
+pub const VERDICT_FUEL: u32 = 5_000;
 
 /// Calls inside one another.
 pub const CALL_DEPTH: u32 = 48;
@@ -32,3 +32,17 @@ pub const SPELLINGS: usize = 32;
 
 /// Calls that could not be followed and are listed for one module.
 pub const GAPS: usize = 20;
+
+/// Nodes that one test may add to the current paths, before an atom stands for it.
+pub const PATH_GROWTH: u16 = 16;
+
+/// The latest writes that may have changed what a repeated read gives.
+pub const DISTURBANCES: usize = 8;
+
+/// Up to this many steps every call is run. Past them, a call or a loop that only computes gets
+/// `HELPER_STEPS`, and a read that costs more is followed once for each kind of question.
+pub const SMALL_MODULE: u32 = 2_000;
+pub const HELPER_STEPS: u32 = 120;
+
+/// How often a costly read is run again for the very same arguments.
+pub const REPEATS: u32 = 2;

@@ -7,6 +7,7 @@
 use std::ops::Not;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 /// A node's index, shifted left; the lowest bit negates it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -16,15 +17,23 @@ impl Formula {
     pub const TRUE: Self = Self(0);
     pub const FALSE: Self = Self(1);
 
+    pub fn of(holds: bool) -> Self {
+        Self(u32::from(!holds))
+    }
+
     fn negated_if(self, negate: bool) -> Self {
         Self(self.0 ^ u32::from(negate))
+    }
+
+    fn index(self) -> usize {
+        self.0 as usize >> 1
     }
 
     fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
-    fn plain(self) -> Self {
+    pub fn plain(self) -> Self {
         Self(self.0 & !1)
     }
 
@@ -108,16 +117,30 @@ struct Node {
     high: Formula,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Measure {
+    /// No fewer than the nodes of its diagram, until they are counted.
+    size: u16,
+    is_counted: bool,
+    /// The last walk that came by.
+    walk: u32,
+}
+
 const CACHE_BITS: u32 = 11;
 
 pub struct Logic<T> {
     nodes: Vec<Node>,
+    measures: Vec<Measure>,
+    /// Numbers the walks that mark nodes.
+    walk: u32,
     unique: FxHashMap<Node, Formula>,
     conjunctions: Vec<[Formula; 3]>,
     atoms: Vec<Atom<T>>,
     blurs: FxHashMap<Formula, Formula>,
     fuel: u32,
     pub fuel_per_operation: u32,
+    /// Nodes that one test may add to the current paths.
+    pub growth: u16,
     /// How many operations have been blurred.
     pub blurred: u32,
     /// Nodes visited so far, which count towards the module's budget.
@@ -125,7 +148,7 @@ pub struct Logic<T> {
 }
 
 impl<T> Logic<T> {
-    pub fn new(fuel_per_operation: u32) -> Self {
+    pub fn new(fuel_per_operation: u32, growth: u16) -> Self {
         let mut nodes = Vec::with_capacity(1024);
         nodes.push(Node {
             atom: 0,
@@ -134,12 +157,15 @@ impl<T> Logic<T> {
         });
         Self {
             nodes,
+            measures: vec![Measure::default()],
+            walk: 0,
             unique: FxHashMap::with_capacity_and_hasher(1024, rustc_hash::FxBuildHasher),
             conjunctions: vec![[Formula::TRUE; 3]; 1 << CACHE_BITS],
             atoms: Vec::with_capacity(256),
             blurs: FxHashMap::default(),
             fuel: 0,
             fuel_per_operation,
+            growth,
             blurred: 0,
             work: 0,
         }
@@ -168,7 +194,7 @@ impl<T> Logic<T> {
 
     /// The newest atom that the formula depends on, or 0.
     pub fn top(&self, formula: Formula) -> AtomId {
-        self.nodes[formula.0 as usize >> 1].atom
+        self.nodes[formula.index()].atom
     }
 
     fn node(&mut self, atom: AtomId, low: Formula, high: Formula) -> Formula {
@@ -182,6 +208,11 @@ impl<T> Logic<T> {
             high: high.negated_if(negate),
         };
         let found = *self.unique.entry(node).or_insert_with(|| {
+            let [low, high] = [low, high].map(|branch| self.measures[branch.index()].size);
+            self.measures.push(Measure {
+                size: low.saturating_add(high).saturating_add(1),
+                ..Measure::default()
+            });
             self.nodes.push(node);
             Formula((self.nodes.len() as u32 - 1) << 1)
         });
@@ -189,8 +220,8 @@ impl<T> Logic<T> {
     }
 
     /// The formula with `atom` false, and with it true. No newer atom may occur in it.
-    fn branches(&self, formula: Formula, atom: AtomId) -> (Formula, Formula) {
-        let node = self.nodes[formula.0 as usize >> 1];
+    pub fn branches(&self, formula: Formula, atom: AtomId) -> (Formula, Formula) {
+        let node = self.nodes[formula.index()];
         if node.atom != atom {
             return (formula, formula);
         }
@@ -248,10 +279,17 @@ impl<T> Logic<T> {
         Self::trivial_conjunction(a, b).unwrap_or_else(|| self.all_or_blur(a, b))
     }
 
+    #[inline]
+    pub fn exactly_all(&mut self, a: Formula, b: Formula) -> Option<Formula> {
+        Self::trivial_conjunction(a, b).or_else(|| self.fuelled(|logic| logic.conjoin(a, b)))
+    }
+
     fn all_or_blur(&mut self, a: Formula, b: Formula) -> Formula {
-        if let Some(exact) = self.fuelled(|logic| logic.conjoin(a, b)) {
-            return exact;
-        }
+        self.exactly_all(a, b)
+            .unwrap_or_else(|| self.all_blurring(a, b))
+    }
+
+    fn all_blurring(&mut self, a: Formula, b: Formula) -> Formula {
         self.blurred += 1;
         let known = self
             .blurs
@@ -268,8 +306,10 @@ impl<T> Logic<T> {
         self.node(self.top(blur), low, high)
     }
 
+    /// If it comes to blurring, `a` is replaced: it is what a series of these has piled up.
+    #[inline]
     pub fn any(&mut self, a: Formula, b: Formula) -> Formula {
-        !self.all(!a, !b)
+        !self.all(!b, !a)
     }
 
     #[inline]
@@ -287,7 +327,7 @@ impl<T> Logic<T> {
     }
 
     pub fn or(&mut self, a: Cond, b: Cond) -> Cond {
-        !self.and(!a, !b)
+        !self.and(!b, !a)
     }
 
     /// The formula that holds wherever some values of the chosen atoms make this one hold.
@@ -323,19 +363,197 @@ impl<T> Logic<T> {
         Some(result)
     }
 
-    /// The atoms that the formula depends on.
-    pub fn support(&mut self, formula: Formula) -> FxHashSet<AtomId> {
-        let (mut atoms, mut seen) = (FxHashSet::default(), FxHashSet::default());
+    // TEMP BEGIN
+    pub fn size(&self, formula: Formula) -> usize {
+        let mut seen = FxHashSet::default();
         let mut pending = vec![formula];
         while let Some(formula) = pending.pop() {
             if !formula.is_constant() && seen.insert(formula.plain()) {
-                let node = self.nodes[formula.0 as usize >> 1];
-                atoms.insert(node.atom);
+                let node = self.nodes[formula.index()];
                 pending.extend([node.low, node.high]);
             }
         }
-        self.work = self.work.saturating_add(seen.len() as u32);
+        seen.len()
+    }
+    // TEMP END
+    /// Visits each node of a diagram once, while `visit` says so.
+    fn each_node(&mut self, formula: Formula, mut visit: impl FnMut(AtomId) -> bool) {
+        self.walk += 1;
+        let mut pending = SmallVec::<[Formula; 32]>::from_slice(&[formula]);
+        while let Some(formula) = pending.pop() {
+            if !formula.is_constant()
+                && std::mem::replace(&mut self.measures[formula.index()].walk, self.walk)
+                    != self.walk
+            {
+                let node = self.nodes[formula.index()];
+                if !visit(node.atom) {
+                    return;
+                }
+                pending.extend([node.low, node.high]);
+            }
+        }
+    }
+
+    /// The atoms that the formula depends on.
+    pub fn support(&mut self, formula: Formula) -> FxHashSet<AtomId> {
+        let (mut atoms, mut nodes) = (FxHashSet::default(), 0);
+        self.each_node(formula, |atom| {
+            atoms.insert(atom);
+            nodes += 1;
+            true
+        });
+        self.work = self.work.saturating_add(nodes / 2);
         atoms
+    }
+
+    /// Whether `formula` has many more nodes than `base`, from which it was made.
+    #[inline]
+    fn outgrows(&mut self, formula: Formula, base: Formula) -> bool {
+        self.measures[formula.index()].size > self.growth && formula != base && {
+            let size = self.count(formula);
+            size > self.growth && size > (self.count(base) + self.growth).min(self.growth * 5)
+        }
+    }
+
+    fn count(&mut self, formula: Formula) -> u16 {
+        if !self.measures[formula.index()].is_counted {
+            let (mut size, most) = (0, self.growth * 5);
+            self.each_node(formula, |_| {
+                size += 1;
+                size <= most
+            });
+            self.measures[formula.index()] = Measure {
+                size,
+                is_counted: true,
+                walk: self.walk,
+            };
+        }
+        self.measures[formula.index()].size
+    }
+
+    /// The paths among `paths` on which `cond` holds, and the others, kept small enough to run on.
+    pub fn divide(&mut self, paths: Cond, cond: Cond) -> (Cond, Cond) {
+        let (yes, no) = self.divide_half(paths.real, cond.real);
+        let alike = !paths.depends_on_mode() && !cond.depends_on_mode();
+        let (check_yes, check_no) = if alike {
+            (yes, no)
+        } else {
+            self.divide_half(paths.check, cond.check)
+        };
+        (
+            Cond {
+                check: check_yes,
+                real: yes,
+            },
+            Cond {
+                check: check_no,
+                real: no,
+            },
+        )
+    }
+
+    fn divide_half(&mut self, paths: Formula, test: Formula) -> (Formula, Formula) {
+        match self.exactly_all(paths, test) {
+            Some(yes) if yes == paths => return (yes, Formula::FALSE),
+            Some(Formula::FALSE) => return (Formula::FALSE, paths),
+            Some(yes) if !self.outgrows(yes, paths) || self.measures[test.index()].size <= 2 => {
+                if let Some(no) = self.exactly_all(paths, !test) {
+                    return (yes, no);
+                }
+            }
+            _ => {}
+        }
+        (
+            self.all_blurring(paths, test),
+            self.all_blurring(paths, !test),
+        )
+    }
+
+    /// `part`, which lies within `paths`, kept small enough to run on.
+    #[inline]
+    pub fn lightened(&mut self, part: Cond, paths: Cond) -> Cond {
+        let mut lighten = |part, paths| {
+            if self.outgrows(part, paths) {
+                self.all_blurring(paths, part)
+            } else {
+                part
+            }
+        };
+        Cond {
+            check: lighten(part.check, paths.check),
+            real: lighten(part.real, paths.real),
+        }
+    }
+
+    /// One path on which the formula holds, with each blur on it spelt out. It avoids the atoms that
+    /// `is_barred` picks, and the search gives up after a few tries.
+    pub fn witness(
+        &mut self,
+        formula: Formula,
+        is_barred: &impl Fn(&T) -> bool,
+    ) -> Option<Formula> {
+        self.search(formula, AtomId::MAX, is_barred, &mut 200)
+    }
+
+    fn search(
+        &mut self,
+        mut formula: Formula,
+        spelt_from: AtomId,
+        is_barred: &impl Fn(&T) -> bool,
+        tries: &mut u32,
+    ) -> Option<Formula> {
+        for attempt in 0..4 {
+            *tries = tries.checked_sub(1).filter(|_| formula != Formula::FALSE)?;
+            let literals = self.some_path(formula, attempt % 2 == 1);
+            let path = literals
+                .iter()
+                .rev()
+                .fold(Formula::TRUE, |below, &(atom, holds)| {
+                    if holds {
+                        self.node(atom, Formula::FALSE, below)
+                    } else {
+                        self.node(atom, below, Formula::FALSE)
+                    }
+                });
+            let blur = literals
+                .iter()
+                .find_map(|&(atom, holds)| match self.atom(atom) {
+                    Atom::Blur(meaning) if atom < spelt_from => {
+                        Some((atom, meaning.negated_if(!holds)))
+                    }
+                    _ => None,
+                });
+            let found = match blur {
+                _ if literals.iter().any(
+                    |literal| matches!(self.atom(literal.0), Atom::Test(test) if is_barred(test)),
+                ) =>
+                {
+                    None
+                }
+                Some((atom, meaning)) => self
+                    .exactly_all(path, meaning)
+                    .and_then(|spelt| self.search(spelt, atom, is_barred, tries)),
+                None => Some(path),
+            };
+            if found.is_some() {
+                return found;
+            }
+            formula = self.exactly_all(formula, !path)?;
+        }
+        None
+    }
+
+    /// The literals of one way to make the formula true, newest first.
+    fn some_path(&self, mut formula: Formula, prefer_true: bool) -> Vec<(AtomId, bool)> {
+        let mut literals = Vec::new();
+        while !formula.is_constant() {
+            let atom = self.top(formula);
+            let (low, high) = self.branches(formula, atom);
+            let holds = low == Formula::FALSE || high != Formula::FALSE && prefer_true;
+            literals.push((atom, holds));
+            formula = if holds { high } else { low };
+        }
+        literals
     }
 
     /// A simple formula that agrees with this one wherever `care` holds (Coudert and Madre's
@@ -425,7 +643,7 @@ mod tests {
 
         #[test]
         fn operations_agree_with_truth_tables(a: u32, b: u32) {
-            let mut logic = Logic::new(10_000);
+            let mut logic = Logic::new(10_000, 1_000);
             let atoms: Vec<_> = ATOMS.iter().map(|_| logic.test(())).collect();
             let (f, g) = (from_table(&mut logic, &atoms, a), from_table(&mut logic, &atoms, b));
 

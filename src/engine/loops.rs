@@ -15,13 +15,15 @@ impl<'a> Machine<'a> {
         self.at(over);
         let members = self.members(iterable);
         self.looping(otherwise, |machine| {
-            let start = machine.spent();
+            let (start, mark) = (machine.spent(), machine.mark());
             for (index, member) in members.iter().enumerate() {
                 if machine.is_dead() {
                     break;
                 }
                 let rest = &members[index..];
-                if machine.spent() - start > machine.unrolling_allowance() && rest.len() > 2 {
+                if machine.spent() - start > machine.unrolling_allowance(machine.mark() == mark)
+                    && rest.len() > 2
+                {
                     let stand_in = machine.stand_in(rest);
                     machine.pass(stand_in, target, body);
                     break;
@@ -34,8 +36,11 @@ impl<'a> Machine<'a> {
         });
     }
 
-    fn unrolling_allowance(&self) -> u32 {
+    fn unrolling_allowance(&self, is_quiet: bool) -> u32 {
         match self.purpose {
+            Purpose::Effects if is_quiet && !self.record.declarations.is_empty() => {
+                self.allowance()
+            }
             Purpose::Effects => limits::UNROLLED_STEPS,
             Purpose::Facts => {
                 (limits::STEPS.saturating_sub(self.spent()) / 4).max(limits::UNROLLED_STEPS)
@@ -47,7 +52,11 @@ impl<'a> Machine<'a> {
     fn stand_in(&mut self, members: &[Entry<'a>]) -> Entry<'a> {
         let values = members.iter().map(|member| member.value);
         let (identity, taint) = self.sources(Identity::of("member"), values);
-        let taint = self.join(taint, super::taint::Taint::of(Flags::LOST));
+        let taint = if self.purpose == Purpose::Facts {
+            self.join(taint, super::taint::Taint::of(Flags::LOST))
+        } else {
+            taint
+        };
         Entry {
             value: self.data(identity, taint),
             present: Cond::ALWAYS,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::exceptions::Attempt;
 use super::limits;
-use super::logic::{Cond, Logic};
+use super::logic::{Cond, Formula, Logic};
 use super::options::{Declared, Roles};
 use super::record::Record;
 use super::scopes::Frame;
@@ -63,6 +63,7 @@ pub struct Departures {
     pub returns: u32,
     pub raises: u32,
     pub exits: u32,
+    /// How many failures were on record after the last one that still narrows the paths.
     pub failures: u32,
 }
 
@@ -105,11 +106,20 @@ pub struct Machine<'a> {
     /// Objects of unknown libraries that have logged in somewhere.
     pub clients: rustc_hash::FxHashSet<u64>,
     pub links: Vec<Link<'a>>,
+    pub test_taints: FxHashMap<Formula, Taint>,
     pub record: Record<'a>,
 
     pub steps: u32,
     pub serial: u32,
     pub walk: u32,
+    /// Calls under way of what is no function, which can call each other without end.
+    pub indirections: u32,
+    /// Above zero while code of the time of import runs.
+    pub defining: u32,
+    pub summaries: super::summaries::Summaries<'a>,
+    pub inertness: FxHashMap<(usize, usize), Option<super::inert::Stored<'a>>>,
+    /// Searches of spread mappings that are under way.
+    pub searches: u32,
     /// Counts changes to objects.
     pub stores: u32,
 }
@@ -135,7 +145,10 @@ impl<'a> Machine<'a> {
             subject,
             purpose,
             depth: Depth::Full,
-            logic: Logic::new(limits::LOGIC_FUEL * if purpose == Purpose::Facts { 8 } else { 1 }),
+            logic: match purpose {
+                Purpose::Effects => Logic::new(limits::LOGIC_FUEL, limits::PATH_GROWTH),
+                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 4, limits::PATH_GROWTH * 4),
+            },
             path,
             here: Here {
                 site: Site {
@@ -162,10 +175,16 @@ impl<'a> Machine<'a> {
             encoded: FxHashMap::default(),
             clients: Default::default(),
             links: Vec::new(),
+            test_taints: FxHashMap::default(),
             record: Record::default(),
             steps: 0,
             serial: 0,
             walk: 0,
+            indirections: 0,
+            defining: 0,
+            summaries: Default::default(),
+            inertness: FxHashMap::default(),
+            searches: 0,
             stores: 0,
         }
     }
@@ -193,7 +212,10 @@ impl<'a> Machine<'a> {
 
     /// Whether no path is left to run, as is so once the budget is spent.
     pub fn is_dead(&mut self) -> bool {
-        if self.record.halted.is_some() || self.spent() > limits::STEPS {
+        self.review_calls();
+        if self.summaries.leaving.is_some() {
+            self.path = Cond::NEVER;
+        } else if self.record.halted.is_some() || self.spent() > limits::STEPS {
             self.record
                 .halted
                 .get_or_insert((super::record::Halt::Budget, self.here));
@@ -235,7 +257,7 @@ impl<'a> Machine<'a> {
     pub fn fail(&mut self) {
         if !self.path.is_never() {
             self.record.failures.push(self.path);
-            self.departures.failures += 1;
+            self.departures.failures = self.record.failures.len() as u32;
             self.path = Cond::NEVER;
         }
     }
@@ -246,6 +268,19 @@ impl<'a> Machine<'a> {
             self.path = before;
             return;
         }
+        if self.may_forget_failures(since) {
+            let survives =
+                |half: fn(&Cond) -> Formula| ends.iter().any(|end| half(end) != Formula::FALSE);
+            let surviving = Cond {
+                check: Formula::of(survives(|end| end.check)),
+                real: Formula::of(survives(|end| end.real)),
+            };
+            self.path = self.logic.and(before, !surviving);
+            self.departures = since;
+            self.fail();
+            self.path = self.logic.and(before, surviving);
+            return;
+        }
         let blurred = self.logic.blurred;
         self.path = ends
             .iter()
@@ -253,6 +288,25 @@ impl<'a> Machine<'a> {
         if self.logic.blurred != blurred {
             self.path = self.logic.and(before, self.path);
         }
+        self.path = self.logic.lightened(self.path, before);
+    }
+
+    /// Whether paths have only failed since then, and those that go on need not remember it. That
+    /// keeps conditions small. The failures are on record, so no finding rests on a path with one.
+    pub fn may_forget_failures(&self, since: Departures) -> bool {
+        let failures = self
+            .record
+            .failures
+            .get(since.failures as usize..)
+            .unwrap_or_default();
+        // Which constants an option was checked against says which keys it can name.
+        let narrows_option = |failure: &Cond| self.is_about_input(self.logic.top(failure.real));
+        self.departures
+            == Departures {
+                failures: self.departures.failures,
+                ..since
+            }
+            && (self.purpose == Purpose::Effects || !failures.iter().any(narrows_option))
     }
 
     /// The current paths on which `cond` holds, and those on which it does not.
@@ -264,14 +318,7 @@ impl<'a> Machine<'a> {
         if cond == Cond::ALWAYS || cond == paths {
             return (paths, Cond::NEVER);
         }
-        let yes = self.logic.and(paths, cond);
-        if yes == paths {
-            (paths, Cond::NEVER)
-        } else if yes.is_never() {
-            (yes, paths)
-        } else {
-            (yes, self.logic.and(paths, !cond))
-        }
+        self.logic.divide(paths, cond)
     }
 
     /// Evaluates each side under its share of the paths.
@@ -281,6 +328,7 @@ impl<'a> Machine<'a> {
         then: impl FnOnce(&mut Self) -> Val<'a>,
         otherwise: impl FnOnce(&mut Self) -> Val<'a>,
     ) -> Val<'a> {
+        let blurred = self.logic.blurred;
         let (yes, no) = self.split(cond);
         if no.is_never() {
             return then(self);
@@ -298,7 +346,16 @@ impl<'a> Machine<'a> {
         match (first_end.is_never(), second_end.is_never()) {
             (true, _) => second,
             (_, true) => first,
-            _ => self.choice(cond, first, second),
+            // A blurred test is known by its share of the paths only.
+            _ => self.choice(
+                if self.logic.blurred == blurred {
+                    cond
+                } else {
+                    yes
+                },
+                first,
+                second,
+            ),
         }
     }
 

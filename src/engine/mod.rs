@@ -6,11 +6,14 @@ mod calls;
 mod choices;
 mod classes;
 mod containers;
+mod control;
 mod effects;
 mod exceptions;
 mod expressions;
+mod failing;
 mod foreign;
 mod imports;
+mod inert;
 mod items;
 mod limits;
 mod logic;
@@ -23,6 +26,7 @@ mod scopes;
 mod spelling;
 mod statements;
 mod strings;
+mod summaries;
 mod taint;
 mod triage;
 mod truth;
@@ -127,15 +131,80 @@ pub fn analyse(
         machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
         machine
     };
+    let t0 = std::time::Instant::now(); // TEMP
     let mut effects = run(Purpose::Effects);
+    let (t1, s1, w1, n1) = (
+        t0.elapsed(),
+        effects.steps,
+        effects.logic.work,
+        effects.logic.newest_atom(),
+    ); // TEMP
     let mut behaviour = effects.describe();
+    let (t2, w2) = (t0.elapsed(), effects.logic.work); // TEMP
     if behaviour.returns_facts == ReturnsFacts::Yes {
         behaviour.facts = run(Purpose::Facts)
             .describe_facts(&mut behaviour.notes)
             .or_else(|| effects.describe_facts(&mut behaviour.notes));
     }
+    if std::env::var_os("FL_STATS").is_some() {
+        eprintln!(
+            "STAT {} {} {} {} {} {} {} {} {}",
+            subject.name,
+            s1,
+            w1,
+            n1,
+            effects.logic.blurred,
+            w2,
+            t1.as_micros(),
+            (t2 - t1).as_micros(),
+            (t0.elapsed() - t2).as_micros()
+        );
+    } // TEMP
     drop(effects);
     arena.reset();
     ARENA.set(arena);
     behaviour
 }
+
+// TEMP BEGIN
+fn profiling() -> bool {
+    static ON: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *ON.get_or_init(|| std::env::var_os("FL_CALLS").is_some())
+}
+fn tracing() -> bool {
+    static ON: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
+    *ON.get_or_init(|| std::env::var_os("FL_TRACE").is_some())
+}
+impl Machine<'_> {
+    fn trace(&mut self) {
+        let site = self.here.site;
+        let span = site.expr.map(|e| site.program.span(e)).unwrap_or_default();
+        let line = site.program.source.text[..span.start as usize]
+            .matches('\n')
+            .count()
+            + 1;
+        let code: String = site.program.source.text[span.range()]
+            .chars()
+            .take(60)
+            .filter(|c| *c != '\n')
+            .collect();
+        let (c, r) = (
+            self.logic.size(self.path.check),
+            self.logic.size(self.path.real),
+        );
+        eprintln!(
+            "{} d{} s{} w{} b{} p{c}/{r} {}:{line} {code}",
+            if self.purpose == Purpose::Facts {
+                "F"
+            } else {
+                "E"
+            },
+            self.here.call.map_or(0, |c| c.depth),
+            self.steps,
+            self.logic.work,
+            self.logic.blurred,
+            site.program.source.path.file_name().unwrap().display()
+        );
+    }
+}
+// TEMP END

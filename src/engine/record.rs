@@ -79,12 +79,16 @@ pub struct Record<'a> {
     pub unresolved: Vec<&'a str>,
     /// The code that Ansible starts is among that.
     pub is_entry_lost: bool,
-    /// Where the target may have changed so far, and how often.
-    pub disturbed: Option<(Cond, u32)>,
+    /// Where the target may have changed.
+    pub disturbances: Vec<Cond>,
+    /// For each read of the target, how many of those came before it was first made.
+    pub reads: rustc_hash::FxHashMap<u64, usize>,
     /// The atoms for exceptions of calls that only one mode makes.
     pub raised_in_one_mode: Vec<super::logic::AtomId>,
-    /// Whether anything has looked at the flag of check mode.
-    pub consulted: bool,
+    /// How often something has looked at the flag of check mode, or at what follows from it.
+    pub consulted: u32,
+    /// How many commands, statements and requests were judged by their text.
+    pub judged_texts: u32,
     pub commits: Vec<Cond>,
     pub rollbacks: Vec<Cond>,
     pub halted: Option<(Halt, Here<'a>)>,
@@ -126,8 +130,7 @@ impl<'a> Machine<'a> {
     }
 
     fn disturb(&mut self, paths: Cond) {
-        let (earlier, count) = self.record.disturbed.unwrap_or((Cond::NEVER, 0));
-        self.record.disturbed = Some((self.logic.or(earlier, paths), count + 1));
+        self.record.disturbances.push(paths);
     }
 
     pub fn note_effect(&mut self, paths: Cond, is_sure: bool, action: &str) {

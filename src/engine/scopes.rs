@@ -179,7 +179,11 @@ impl<'a> Machine<'a> {
         );
         (self.active, self.path, self.summarising) =
             (Activation::new(frame, Cond::ALWAYS), Cond::ALWAYS, 0);
+        self.defining += 1;
+        let leaving = self.summaries.leaving.take();
         let result = code(self);
+        self.summaries.leaving = leaving;
+        self.defining -= 1;
         (
             self.active,
             self.path,
@@ -194,7 +198,11 @@ impl<'a> Machine<'a> {
 
     #[inline]
     pub fn read(&mut self, up: u16, slot: u32) -> Val<'a> {
-        let frame = self.active.frame.up(up);
+        self.read_in(self.active.frame.up(up), slot)
+    }
+
+    #[inline]
+    pub fn read_in(&mut self, frame: &'a Frame<'a>, slot: u32) -> Val<'a> {
         match self.slot(frame, slot) {
             Val::Unbound => self.read_unbound(frame, slot),
             value => value,

@@ -1,7 +1,7 @@
 //! Runs statements.
 
-use super::logic::{Cond, Formula};
-use super::machine::{Departures, Machine, Purpose};
+use super::logic::Cond;
+use super::machine::Machine;
 use super::value::{Sort, Val};
 use crate::syntax::ir::{Block, Expr, ExprId, Item, Operator, Stmt};
 
@@ -27,6 +27,10 @@ impl<'a> Machine<'a> {
     }
 
     pub fn execute(&mut self, stmt: Stmt) {
+        if super::tracing() {
+            self.trace();
+        } // TEMP
+
         match stmt {
             Stmt::Expr(expr) => {
                 self.eval(expr);
@@ -99,7 +103,6 @@ impl<'a> Machine<'a> {
     }
 
     fn branch(&mut self, test: ExprId, then: Block, otherwise: Block) {
-        let older_atoms = self.logic.newest_atom();
         let cond = self.test(test);
         let (yes, no) = self.split(cond);
         if no.is_never() {
@@ -108,17 +111,11 @@ impl<'a> Machine<'a> {
         if yes.is_never() {
             return self.block(otherwise);
         }
-        let (before, since, stores) = (self.path, self.departures, self.stores);
+        let (before, since) = (self.path, self.departures);
         self.path = yes;
         self.branch_block(then);
         let then_end = self.path;
-        let only_failed = then_end.is_never()
-            && self.departures
-                == Departures {
-                    failures: self.departures.failures,
-                    ..since
-                };
-        if only_failed && self.stores == stores && self.is_forgettable(cond, older_atoms) {
+        if then_end.is_never() && !cond.depends_on_mode() && self.may_forget_failures(since) {
             (self.path, self.departures) = (before, since);
             return self.block(otherwise);
         }
@@ -129,32 +126,9 @@ impl<'a> Machine<'a> {
 
     fn branch_block(&mut self, block: Block) {
         match self.program().block(block) {
-            [only] if self.is_call_to_fail(*only) => self.fail(),
+            [only] if self.is_call_to_fail(self.program(), *only) => self.fail(),
             _ => self.block(block),
         }
-    }
-
-    /// Whether the paths that go on need not remember that a failing test did not hold. Most such
-    /// tests are new and never made again, and leaving them out keeps conditions small. The failure
-    /// is on record, so no finding rests on a path that has it.
-    fn is_forgettable(&mut self, cond: Cond, older_atoms: u32) -> bool {
-        let newest = self.logic.top(cond.real).max(self.logic.top(cond.check));
-        let in_both_modes = !cond.depends_on_mode() || self.path.check == Formula::FALSE;
-        // Which constants an option was checked against says which keys it can name.
-        let narrows_option = self.purpose == Purpose::Facts && self.is_about_input(newest);
-        newest > older_atoms && in_both_modes && !narrows_option
-    }
-
-    /// Whether the statement is a call that fails the run, whose message does not matter.
-    pub fn is_call_to_fail(&self, stmt: Stmt) -> bool {
-        let program = self.program();
-        let (Stmt::Expr(expr) | Stmt::Return(expr)) = stmt else {
-            return false;
-        };
-        let Expr::Call(callee, _) = program.expr(expr) else {
-            return false;
-        };
-        matches!(program.expr(callee), Expr::Attr(_, name) if self.library.is_failing_method(program.text(name)))
     }
 
     fn with(&mut self, context: ExprId, target: Option<ExprId>, body: Block) {

@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use super::limits;
-use super::logic::{Atom, Cond, Formula};
+use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::value::{Here, Identity, Object, Val};
 
@@ -137,7 +137,7 @@ struct Walk {
 }
 
 impl<'a> Machine<'a> {
-    fn link(&mut self, taint: Taint, link: Link<'a>) -> Taint {
+    pub fn link(&mut self, taint: Taint, link: Link<'a>) -> Taint {
         if self.purpose != Purpose::Facts {
             return taint;
         }
@@ -210,6 +210,9 @@ impl<'a> Machine<'a> {
     }
 
     fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
+        if self.purpose == Purpose::Facts && self.spent() > limits::STEPS {
+            walk.allowance = 0;
+        }
         let identity = match value {
             Val::Str(text) => Identity::of(text),
             Val::Int(number) => Identity::of((1, number)),
@@ -224,6 +227,9 @@ impl<'a> Machine<'a> {
             Val::Text(_) | Val::Choice(_) | Val::Object(_) if walk.allowance == 0 => {
                 if value.is_modal() {
                     walk.taint.flags = walk.taint.flags | Flags::MODE;
+                }
+                if self.purpose == Purpose::Facts {
+                    walk.taint.flags = walk.taint.flags | Flags::LOST;
                 }
                 Identity::of(3).instance(self.next_serial())
             }
@@ -292,8 +298,7 @@ impl<'a> Machine<'a> {
                     .zip(&identities)
                     .filter(|(_, other)| other.likeness == identities[index].likeness);
                 let holds = like.fold(Cond::NEVER, |any, (case, _)| self.logic.or(any, case.0));
-                let control = self.control(holds, paths);
-                walk.taint = self.join(walk.taint, control);
+                walk.taint = self.with_control(walk.taint, holds, paths);
             }
         }
     }
@@ -334,8 +339,7 @@ impl<'a> Machine<'a> {
                     walk.taint.flags = walk.taint.flags | Flags::MODE;
                     walk.identity = walk.identity.instance(object.serial);
                 }
-                let control = self.control(present, paths);
-                walk.taint = self.join(walk.taint, control);
+                walk.taint = self.with_control(walk.taint, present, paths);
             }
             self.visit(walk, entry.key, present, depth + 1);
             self.visit(walk, entry.value, present, depth + 1);
@@ -354,52 +358,7 @@ impl<'a> Machine<'a> {
         self.logic.any(only_check, only_real)
     }
 
-    fn differs_by_mode(&mut self, holds: Cond, paths: Cond) -> bool {
+    pub fn differs_by_mode(&mut self, holds: Cond, paths: Cond) -> bool {
         holds.depends_on_mode() && self.mode_difference(holds, paths) != Formula::FALSE
-    }
-
-    /// What decides whether `holds` is true among `paths`. Only a run for facts asks.
-    pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint {
-        if self.purpose != Purpose::Facts {
-            return Taint::default();
-        }
-        match self.logic.within(holds.real, paths.real) {
-            Some(deciding) => self.taint_of_atoms(deciding),
-            None => Taint::of(Flags::LOST),
-        }
-    }
-
-    fn taint_of_atoms(&mut self, formula: Formula) -> Taint {
-        let mut atoms: Vec<_> = self.logic.support(formula).into_iter().collect();
-        atoms.sort_unstable();
-        let mut taint = Taint::default();
-        for atom in atoms {
-            let tested = match self.logic.atom(atom) {
-                Atom::Test(test) => {
-                    let (from, here) = (
-                        test.taint
-                            .only(Flags::ORIGINS | Flags::UNRESOLVED | Flags::LOST),
-                        test.here,
-                    );
-                    let from = from.without_options(
-                        self.roles.tuning | self.roles.secret | self.roles.used_to_connect,
-                    );
-                    if taint.covers(from) {
-                        continue;
-                    }
-                    self.link(
-                        from,
-                        Link::Through {
-                            from,
-                            passage: Passage::Tested,
-                            here,
-                        },
-                    )
-                }
-                Atom::Blur(_) => Taint::of(Flags::LOST),
-            };
-            taint = self.join(taint, tested);
-        }
-        taint
     }
 }

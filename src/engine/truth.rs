@@ -69,7 +69,8 @@ impl<'a> Machine<'a> {
         if let Val::Choice(choice) = value
             && let (Val::Bool(then), Val::Bool(_)) = (choice.then, choice.otherwise)
         {
-            self.record.consulted |= choice.modal;
+            self.record.consulted +=
+                u32::from(choice.cond == Cond::CHECK_MODE || choice.cond == Cond::REAL_RUN);
             return if then { choice.cond } else { !choice.cond };
         }
         self.ask(value, Self::truth_of_case)
@@ -282,8 +283,7 @@ impl<'a> Val<'a> {
         self.as_str().unwrap_or_default()
     }
 
-    fn is_empty_container(self) -> bool {
-        matches!(self, Val::Object(object)
-            if object.class().is_none() && object.deferred.get().is_none() && object.entries.borrow().is_empty())
+    pub fn is_empty_container(self) -> bool {
+        matches!(self, Val::Object(object) if object.class().is_none() && object.deferred.get().is_none() && object.entries.borrow().is_empty())
     }
 }

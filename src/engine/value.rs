@@ -212,6 +212,11 @@ pub struct Call<'a> {
     pub function: &'a Function<'a>,
     pub receiver: Val<'a>,
     pub depth: u32,
+    pub frame: &'a Frame<'a>,
+    /// The steps that were spent before it.
+    pub started: u32,
+    /// Whether it has been asked if the rest of it can be left out.
+    pub is_reviewed: Cell<bool>,
 }
 
 /// A site, and the calls that lead to it.

@@ -31,6 +31,7 @@ word_lists!(
     harmless_nouns,
     client_names,
     data_methods,
+    changing_methods,
     failing_methods,
     plain_bases,
     tuning_arguments,
@@ -268,6 +269,10 @@ impl Library {
 
     pub fn is_data_method(&self, name: &str) -> bool {
         self.words.data_methods.contains(name)
+    }
+
+    pub fn is_changing_method(&self, name: &str) -> bool {
+        self.words.changing_methods.contains(name)
     }
 
     pub fn is_failing_method(&self, name: &str) -> bool {

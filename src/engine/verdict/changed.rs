@@ -58,8 +58,12 @@ impl Machine<'_> {
             let paths = self
                 .difference(check, real, reports)
                 .unwrap_or(Formula::FALSE);
-            let paths = self.surviving(paths, |cond| cond.check, usize::MAX);
-            let paths = self.surviving(paths, |cond| cond.real, usize::MAX);
+            let paths = self.confirmed(
+                paths,
+                Flags::MODE | Flags::LOST,
+                &[|cond| cond.check, |cond| cond.real],
+                usize::MAX,
+            );
             if paths != Formula::FALSE && self.logic.blurred == blurred {
                 found.extend(self.explain(paths, reports));
             }
@@ -107,16 +111,18 @@ impl Machine<'_> {
         let mut paths = self.logic.all(said, truth);
 
         // Where check mode gives its answer without looking, one real path that disagrees will do.
-        let wrote = self
-            .record
-            .disturbed
-            .map_or(Formula::FALSE, |disturbed| disturbed.0.real);
+
         let (said, proof) = if check_says_changed {
             let looked_at = in_check
                 .iter()
                 .copied()
                 .filter(|&atom| !self.is_about_input(atom))
                 .collect();
+            let wrote = self
+                .record
+                .disturbances
+                .iter()
+                .fold(Formula::FALSE, |any, paths| self.logic.any(any, paths.real));
             (self.certain(check, &looked_at)?, !wrote)
         } else {
             (said, self.real_only_writes())

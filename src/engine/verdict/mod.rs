@@ -19,6 +19,7 @@ impl<'a> Machine<'a> {
     pub fn describe(&mut self) -> Behaviour {
         let halted = self.record.halted.take();
         self.steps = 0;
+        self.defining += 1;
         self.logic.work = 0;
         let mut behaviour = Behaviour {
             check_mode: self.check_mode(),
@@ -50,7 +51,9 @@ impl<'a> Machine<'a> {
         behaviour.reading_choices = self.reading_choices();
         if behaviour.check_mode.support == Support::Supported {
             behaviour.crashes = self.crashes();
-            behaviour.wrong_changed = self.wrong_changed();
+            if halted.is_none() {
+                behaviour.wrong_changed = self.wrong_changed();
+            }
         }
         behaviour.gaps = self.gaps();
         if let Some((halt, here)) = halted {
@@ -95,7 +98,7 @@ impl<'a> Machine<'a> {
             return CheckMode {
                 support,
                 declared: Vec::new(),
-                consulted: self.record.consulted,
+                consulted: self.record.consulted > 0,
             };
         };
         let (support, note) = match declaration.supports {
@@ -112,7 +115,7 @@ impl<'a> Machine<'a> {
         CheckMode {
             support,
             declared: self.trail(declaration.here, note),
-            consulted: self.record.consulted,
+            consulted: self.record.consulted > 0,
         }
     }
 
@@ -205,17 +208,23 @@ impl<'a> Machine<'a> {
         self.record.gaps.iter().map(describe).collect()
     }
 
-    /// The paths among `paths` that none of the first `failures` failures has ended.
-    fn surviving(&mut self, paths: Formula, half: fn(Cond) -> Formula, failures: usize) -> Formula {
-        let mut paths = paths;
+    /// The paths among `paths` that none of the first `failures` failures has ended. A failure whose
+    /// own test they do not depend on can always be avoided, and is left out.
+    fn surviving(
+        &mut self,
+        mut paths: Formula,
+        half: fn(Cond) -> Formula,
+        failures: usize,
+    ) -> Formula {
+        if paths == Formula::FALSE || self.record.failures.is_empty() {
+            return paths;
+        }
+        let atoms = self.logic.support(paths);
         for index in 0..failures.min(self.record.failures.len()) {
             let failed = half(self.record.failures[index]);
-            let size = self.logic.blurred;
-            let rest = self.logic.all(paths, !failed);
-            if self.logic.blurred != size || self.spent() > super::limits::STEPS {
-                break;
+            if failed.is_constant() || atoms.contains(&self.logic.top(failed)) {
+                paths = self.logic.exactly_all(paths, !failed).unwrap_or(paths);
             }
-            paths = rest;
         }
         paths
     }
@@ -229,7 +238,30 @@ impl<'a> Machine<'a> {
     fn is_doubtful(&self, atom: AtomId) -> bool {
         match self.logic.atom(atom) {
             Atom::Test(test) => test.taint.has(Flags::MODE | Flags::LOST),
-            Atom::Blur(_) => true,
+            Atom::Blur(_) => false,
+        }
+    }
+
+    /// The paths, if one of them can be shown to exist without an atom that has these flags.
+    fn confirmed(
+        &mut self,
+        paths: Formula,
+        barred: Flags,
+        halves: &[fn(Cond) -> Formula],
+        failures: usize,
+    ) -> Formula {
+        let survive = |machine: &mut Self, paths| {
+            halves.iter().fold(paths, |paths, &half| {
+                machine.surviving(paths, half, failures)
+            })
+        };
+        let paths = survive(self, paths);
+        if paths == Formula::FALSE || self.logic.blurred == 0 {
+            return paths;
+        }
+        match self.logic.witness(paths, &|test| test.taint.has(barred)) {
+            Some(witness) if survive(self, witness) != Formula::FALSE => paths,
+            _ => Formula::FALSE,
         }
     }
 
@@ -276,7 +308,12 @@ impl<'a> Machine<'a> {
             // A path crashes once.
             let first = self.logic.all(stumble.paths, !crashed);
             let sure = self.for_all(first, Self::is_doubtful);
-            let paths = self.surviving(sure, |cond| cond.check, stumble.failures);
+            let paths = self.confirmed(
+                sure,
+                Flags::MODE | Flags::LOST,
+                &[|cond| cond.check],
+                stumble.failures,
+            );
             if paths == Formula::FALSE || self.is_model(stumble.here.site.program) {
                 continue;
             }

@@ -5,6 +5,7 @@ use crate::engine::effects::SQL;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::Machine;
 use crate::engine::record::{Effect, Unfollowed};
+use crate::engine::taint::Flags;
 use crate::engine::value::Val;
 
 /// Writes that are described for one module. Those in check mode come first.
@@ -48,6 +49,7 @@ impl<'a> Machine<'a> {
         }
         let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
         let quiet = self.logic.all(effect.paths.real, unchanged.real);
+        let quiet = self.surviving(quiet, |cond| cond.real, usize::MAX);
         let quiet = self.for_all(quiet, |machine, atom| machine.is_exception(atom));
         quiet == Formula::FALSE && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
     }
@@ -76,7 +78,7 @@ impl<'a> Machine<'a> {
         let sure = self.for_all(effect.paths.check, |machine, atom| {
             machine.is_doubtful(atom) && !(is_blind && !machine.hides_mode(atom))
         });
-        self.surviving(sure, |cond| cond.check, effect.failures)
+        self.confirmed(sure, Flags::MODE, &[|cond| cond.check], effect.failures)
     }
 
     pub(super) fn writes(&mut self) -> Vec<Write> {
@@ -145,7 +147,9 @@ impl<'a> Machine<'a> {
                 if matches!(value, Val::Bool(true) | Val::Int(1..))
                     || value.as_str().is_some_and(|text| !text.is_empty())
                 {
-                    if self.surviving(sure, |cond| cond.real, usize::MAX) != Formula::FALSE {
+                    if self.confirmed(sure, Flags::MODE, &[|cond| cond.real], usize::MAX)
+                        != Formula::FALSE
+                    {
                         let note = value
                             .as_str()
                             .map_or("reports `changed`".to_owned(), |text| {

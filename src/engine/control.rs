@@ -1,0 +1,91 @@
+//! Control dependence: which options and origins decide between paths. Only a run for facts asks.
+
+use super::logic::{Atom, AtomId, Cond, Formula};
+use super::machine::{Machine, Purpose};
+use super::taint::{Flags, Link, Passage, Taint};
+
+impl Machine<'_> {
+    /// What decides whether `holds` is true among `paths`.
+    pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint {
+        self.with_control(Taint::default(), holds, paths)
+    }
+
+    /// `taint`, and what decides whether `holds` is true among `paths`.
+    pub fn with_control(&mut self, mut taint: Taint, holds: Cond, paths: Cond) -> Taint {
+        if self.purpose != Purpose::Facts {
+            return taint;
+        }
+        let at_most = self.taint_of_tests(holds.real);
+        if taint.covers(self.decisive(at_most)) {
+            return taint;
+        }
+        let Some(deciding) = self.logic.within(holds.real, paths.real) else {
+            return self.join(taint, Taint::of(Flags::LOST));
+        };
+        let mut atoms: Vec<_> = self.logic.support(deciding).into_iter().collect();
+        atoms.sort_unstable();
+        for atom in atoms {
+            let tested = self.taint_of_atom(atom);
+            let from = self.decisive(tested);
+            if taint.covers(from) {
+                continue;
+            }
+            let tested = match self.logic.atom(atom) {
+                Atom::Test(test) => self.link(
+                    from,
+                    Link::Through {
+                        from,
+                        passage: Passage::Tested,
+                        here: test.here,
+                    },
+                ),
+                // It may hide the paths that lead to it, so its options only show that they may matter.
+                Atom::Blur(_) if from.options & !taint.options != 0 => {
+                    Taint::of(from.flags | Flags::LOST)
+                }
+                Atom::Blur(_) => Taint::of(from.flags),
+            };
+            taint = self.join(taint, tested);
+        }
+        taint
+    }
+
+    /// The part of a test's taint that carries over to what the test decides.
+    fn decisive(&self, tested: Taint) -> Taint {
+        tested
+            .only(Flags::ORIGINS | Flags::UNRESOLVED | Flags::LOST)
+            .without_options(self.roles.tuning | self.roles.secret | self.roles.used_to_connect)
+    }
+
+    fn taint_of_atom(&mut self, atom: AtomId) -> Taint {
+        match *self.logic.atom(atom) {
+            Atom::Test(ref test) => test.taint,
+            Atom::Blur(meaning) => self.taint_of_tests(meaning),
+        }
+    }
+
+    /// The options and flags of all the tests in a formula.
+    fn taint_of_tests(&mut self, formula: Formula) -> Taint {
+        if formula.is_constant() {
+            return Taint::default();
+        }
+        let formula = formula.plain();
+        if let Some(&known) = self.test_taints.get(&formula) {
+            return known;
+        }
+        let atom = self.logic.top(formula);
+        let (low, high) = self.logic.branches(formula, atom);
+        let [own, low, high] = [
+            self.taint_of_atom(atom),
+            self.taint_of_tests(low),
+            self.taint_of_tests(high),
+        ];
+        let all = Taint {
+            options: own.options | low.options | high.options,
+            flags: own.flags | low.flags | high.flags,
+            link: 0,
+        };
+        self.test_taints.insert(formula, all);
+        all
+    }
+}
