@@ -13,6 +13,11 @@ pub fn check(read: FactRead) -> Finding {
         ..
     } = &read;
     let message = match &read.source {
+        _ if read.fix == Err(Obstacle::BuiltAtRunTime) => {
+            format!(
+                "the name `{variable}` is that of an injected fact; look it up in `ansible_facts`"
+            )
+        }
         Some((module, _)) => {
             format!("`{variable}` is an injected fact of `{module}`; read `{replacement}`")
         }
@@ -21,8 +26,8 @@ pub fn check(read: FactRead) -> Finding {
     let advice = match &read.fix {
         Ok(_) => "`factlint check --fix` rewrites it.",
         Err(Obstacle::BuiltAtRunTime) => {
-            "Its name is built at run time, so rewrite it by hand: look the name up under \
-             `ansible_facts`, without `ansible_`."
+            "Its name is built at run time, so rewrite it by hand: `hostvars[host]['ansible_' + name]` \
+             becomes `hostvars[host].ansible_facts[name]`."
         }
         Err(Obstacle::AlsoSet) => {
             "On another way to this line the project sets the variable itself, and a rewrite would \

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::project::Project;
 use super::respell::{self, Spelling};
-use super::scope::Scope;
+use super::scope::{Binding, Scope};
 use super::target::ANY;
-use super::variables::{Form, Read};
+use super::variables::{Form, Read, is_host};
 use crate::fact_names;
 use crate::finding::Edit;
 use crate::source::{Place, Span};
@@ -55,6 +55,13 @@ impl FactReads {
         project: &Project,
         spelling: &dyn Fn() -> Spelling,
     ) {
+        let holds_host = |holder| match scope.get(holder, false) {
+            Some(Binding::Lazy(value)) => value.expr().is_some_and(is_host),
+            binding => matches!(binding, Some(Binding::HostVars)),
+        };
+        if !read.holder.is_none_or(holds_host) {
+            return;
+        }
         let name = read.name;
         let is_standard = match read.form {
             Form::Built => is_built_fact(name),

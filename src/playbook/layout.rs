@@ -206,7 +206,9 @@ impl Layout {
             }
             let is_certain = self.roles.contains(parent(folder));
             place = match name(folder) {
-                "group_vars" | "host_vars" if is_vars => return Place::HostVars,
+                "group_vars" | "host_vars" if is_vars && stem != "README" => {
+                    return Place::HostVars;
+                }
                 "templates" => Place::Template { is_certain },
                 "files" if is_certain => Place::Foreign,
                 "tasks" | "handlers" if is_yaml(file) => Place::Tasks { is_certain },

@@ -286,7 +286,7 @@ impl Object {
         if self.is_templated && text.as_str().contains("{{") {
             return None;
         }
-        let root = yaml::parse(text.as_str()).map_err(|error| {
+        let root = read::load(text.as_str()).map_err(|error| {
             if !self.is_patched(&["spec", "forProvider", "playbookInline"]) {
                 project.refuse(Unreadable {
                     place: text.place(Span {

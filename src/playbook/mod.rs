@@ -12,6 +12,7 @@ mod layout;
 mod manifest;
 mod model;
 mod notes;
+mod outcome;
 mod preview;
 mod project;
 mod provider_meta;
@@ -37,7 +38,7 @@ pub use examples::Examples;
 pub use injected::{FactRead, Obstacle};
 pub use manifest::AnsibleRun;
 pub use notes::{SkipCause, SkippedRead};
-pub use preview::Harm;
+pub use outcome::Harm;
 pub use provider_meta::MetaUse;
 pub use respell::Spelling;
 

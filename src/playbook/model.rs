@@ -32,6 +32,8 @@ pub struct Keywords {
     pub labels: Value,
     /// Handed to every task within, and so also to the gathering of facts.
     pub environment: Value,
+    /// The result is then a job's, also in check mode.
+    pub is_async: bool,
     pub register: Option<Name>,
     pub until: Vec<Snippet>,
     pub changed_when: Vec<Snippet>,

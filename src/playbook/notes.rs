@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Report;
 use super::injected::FactReads;
 use super::model::Name;
-use super::preview::{Harm, Misread};
+use super::outcome::{Harm, Misread};
 use super::project::Project;
 use super::respell::Spelling;
 use super::scope::{Course, Facts, Scope};

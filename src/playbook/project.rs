@@ -16,7 +16,7 @@ use super::text::Text;
 use super::{Setting, read};
 use crate::source::Unreadable;
 use crate::syntax::jinja::Delimiters;
-use crate::syntax::yaml::{self, Node};
+use crate::syntax::yaml::Node;
 
 pub struct Project<'a> {
     pub setting: &'a Setting<'a>,
@@ -74,7 +74,7 @@ impl<'a> Project<'a> {
             if text.as_str().starts_with("$ANSIBLE_VAULT;") {
                 return Ok((text, Node::default()));
             }
-            let root = yaml::parse(text.as_str()).map_err(|error| error.unreadable(&text.file))?;
+            let root = read::load(text.as_str()).map_err(|error| error.unreadable(&text.file))?;
             Ok((text, root))
         })
     }
@@ -109,7 +109,12 @@ impl<'a> Project<'a> {
     pub fn template(&self, path: &Path, delimiters: &Delimiters) -> Option<Rc<Snippet>> {
         self.templates
             .get((path.to_owned(), delimiters.clone()), || {
-                let text = self.text(path).map_err(|fault| self.refuse(fault)).ok()?;
+                let text = self.text(path);
+                // A folder of templates may also hold large files that are only copied.
+                if let (Err(fault), "j2") = (&text, layout::extension(path)) {
+                    self.refuse(fault.clone());
+                }
+                let text = text.ok()?;
                 Some(Rc::new(Snippet::template_file(text, delimiters.clone())))
             })
     }

@@ -44,16 +44,11 @@ pub fn reads(tasks: &Tasks, name: Option<&str>) -> Vec<MetaRead> {
         .flat_map(|task| variables(task))
         .flat_map(|vars| vars.iter())
     {
-        let expr = value
-            .snippets
-            .first()
-            .filter(|_| value.is_scalar)
-            .and_then(|snippet| snippet.expr.as_ref());
         // A variable that is set twice may be anything.
         aliases
             .entry(&**variable)
             .and_modify(|known| *known = None)
-            .or_insert(expr);
+            .or_insert(value.expr());
     }
     let mut reader = Reader {
         name,

@@ -9,12 +9,12 @@ use super::model::{
 };
 use super::snippet::{self, Snippet, Value};
 use super::text::Text;
-use crate::source::Span;
+
 use crate::syntax::jinja::{self, Delimiters};
-use crate::syntax::yaml::Node;
+use crate::syntax::yaml::{self, Node};
 
 /// The keywords of a task that are rendered before its module runs, and need no other care.
-const RENDERED: [&str; 25] = [
+const RENDERED: [&str; 24] = [
     "any_errors_fatal",
     "async",
     "become",
@@ -31,7 +31,6 @@ const RENDERED: [&str; 25] = [
     "ignore_unreachable",
     "module_defaults",
     "no_log",
-    "poll",
     "port",
     "remote_user",
     "retries",
@@ -42,7 +41,35 @@ const RENDERED: [&str; 25] = [
     "timeout",
 ];
 
-pub fn is_play(item: &Node) -> bool {
+/// One document, as Ansible loads it.
+pub fn load(text: &str) -> Result<Node, yaml::Error> {
+    let root = yaml::parse(text)?;
+    match unquoted_template(&root) {
+        None => Ok(root),
+        Some(key) => Err(yaml::Error {
+            offset: key.span.start.saturating_sub(1),
+            cause:
+                "a key is itself a collection, as when a value that starts with `{{` lacks quotes"
+                    .to_owned(),
+        }),
+    }
+}
+
+fn unquoted_template(node: &Node) -> Option<&Node> {
+    let entries = node.entries().iter();
+    let key = entries
+        .clone()
+        .map(|(key, _)| key)
+        .find(|key| key.is_mapping() || key.is_sequence());
+    key.or_else(|| {
+        entries
+            .map(|(_, value)| value)
+            .chain(node.items())
+            .find_map(unquoted_template)
+    })
+}
+
+fn is_play(item: &Node) -> bool {
     // An event-driven rulebook has `hosts` too.
     item.get("hosts").is_some_and(|hosts| !hosts.is_mapping()) && item.get("rules").is_none()
 }
@@ -62,7 +89,12 @@ pub fn is_surely_tasks(root: &Node) -> bool {
     root.items().iter().any(|item| {
         let has_builtin = item.fields().any(|(key, _)| builtin::named(key).is_some());
         let is_marked = |(key, value): (&str, &Node)| {
+            let is_qualified = key.split('.').count() == 3
+                && key
+                    .bytes()
+                    .all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.'));
             key.starts_with("ansible.builtin.")
+                || is_qualified && value.is_mapping() && item.get("name").is_some()
                 || matches!(
                     key,
                     "set_fact" | "include_tasks" | "import_tasks" | "include_role" | "include_vars"
@@ -208,6 +240,7 @@ fn keywords<'a>(text: &Rc<Text>, node: &'a Node) -> (Keywords, Vec<&'a (Node, No
                 read.labels.add(text, value);
             }
             "tags" => read.labels.add(text, value),
+            "poll" => read.is_async = value.text() == Some("0"),
             "loop_control" => {
                 for (key, setting) in value.fields() {
                     match key {
@@ -332,10 +365,7 @@ fn action(
                 .iter()
                 .map(|(option, _)| option.clone())
                 .collect(),
-            span: Span {
-                start: key.span.start,
-                end: key.span.end,
-            },
+            span: key.span,
             module,
         }),
     })

@@ -96,6 +96,10 @@ pub enum Binding {
     Result(Rc<Run>),
     /// A truth that follows from check mode.
     Flag(bool),
+    /// Made from a misread, which is reported where it happens.
+    Suspect,
+    /// A host's variables, out of `hostvars`.
+    HostVars,
     Opaque,
 }
 

@@ -85,6 +85,15 @@ impl Value {
         value
     }
 
+    /// What it is, if it is one template.
+    pub fn expr(&self) -> Option<&Expr> {
+        self.snippets
+            .first()
+            .filter(|_| self.is_scalar)?
+            .expr
+            .as_ref()
+    }
+
     pub fn add(&mut self, text: &Rc<Text>, node: &Node) {
         if is_verbatim(node) {
             return;

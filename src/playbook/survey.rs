@@ -159,11 +159,11 @@ impl<'a> Contents<'a> {
             Ok((_, root)) if read::is_surely_tasks(&root) => self.tasks.push(file),
             Ok(_) => return false,
             Err(fault) => {
-                // The keys of a play stand in the column after the list's dash.
+                // The keys of a play stand in the column after the list's dash, or by mistake near it.
                 let column = first.len() - first.trim_start_matches([' ', '-']).len();
                 let is_marked = |line: &str| {
-                    let key = line.trim_start_matches([' ', '-']);
-                    line.len() - key.len() == column
+                    let key = line.trim_start_matches([' ', '\t', '-']);
+                    line.len() - key.len() <= column + 1
                         && ["hosts:", "import_playbook:", "ansible.builtin."]
                             .iter()
                             .any(|mark| key.starts_with(mark))

@@ -16,6 +16,8 @@ pub struct Read<'a> {
     pub span: Span,
     /// Through `hostvars`, which holds no variables of plays, roles or tasks.
     pub of_host: bool,
+    /// The variable whose key this is. The read counts if that holds a host's variables.
+    pub holder: Option<&'a str>,
     pub form: Form,
 }
 
@@ -50,6 +52,7 @@ pub enum Use<'a> {
 pub fn visit_uses(snippet: &Snippet, visit: &mut dyn FnMut(Use)) {
     let mut finder = Finder {
         text: &snippet.text,
+        holder: None,
         visit,
     };
     snippet.expr.iter().for_each(|root| {
@@ -69,22 +72,26 @@ pub fn short(name: &str) -> &str {
 
 struct Finder<'a> {
     text: &'a Rc<Text>,
+    holder: Option<&'a str>,
     visit: &'a mut dyn FnMut(Use),
 }
 
-impl Finder<'_> {
-    fn inspect(&mut self, expr: &Expr) {
+impl<'a> Finder<'a> {
+    fn inspect(&mut self, expr: &'a Expr) {
         match expr {
             Expr::Name(word) => self.found(&word.text, word.span, false, Form::Identifier),
             Expr::Get { of, key, dotted } => {
-                if let Some(of_host) = variables_of(of) {
-                    match (&**key, dotted) {
-                        (Expr::Str(word), true) => {
-                            self.found(&word.text, word.span, of_host, Form::Identifier)
-                        }
-                        _ => self.named_by(key, of_host, Form::Subscript),
+                let held = variables_of(of);
+                let is_prefixed = key.as_str().is_some_and(|key| key.starts_with("ansible_"));
+                self.holder = of.as_name().filter(|_| held.is_none() && is_prefixed);
+                match (held.or(self.holder.map(|_| true)), &**key) {
+                    (Some(of_host), Expr::Str(word)) if *dotted => {
+                        self.found(&word.text, word.span, of_host, Form::Identifier)
                     }
+                    (Some(of_host), _) => self.named_by(key, of_host, Form::Subscript),
+                    (None, _) => {}
                 }
+                self.holder = None;
             }
             Expr::Binary(Operator::In, key, within) => {
                 if let Some(of_host) = variables_of(within) {
@@ -197,6 +204,7 @@ impl Finder<'_> {
             name,
             span,
             of_host,
+            holder: self.holder,
             form,
         }));
     }
@@ -252,6 +260,10 @@ pub fn variables_of(value: &Expr) -> Option<bool> {
     is_host.then_some(true)
 }
 
+pub fn is_host(value: &Expr) -> bool {
+    variables_of(value) == Some(true)
+}
+
 fn is_hostvars(value: &Expr) -> bool {
     value.resolved().as_name() == Some("hostvars")
 }
@@ -273,7 +285,7 @@ fn is_host_pair(value: &Expr) -> bool {
     }
 }
 
-fn is_list_of_hosts(value: &Expr) -> bool {
+pub fn is_list_of_hosts(value: &Expr) -> bool {
     match value.resolved() {
         Expr::Call { callee, .. } => is_method_of_hostvars(callee, "values"),
         Expr::Filter(filter) => match short(&filter.name) {

@@ -1,0 +1,183 @@
+//! A task that runs a module: what it reads, and what it leaves for the tasks after it.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::{Context, Errors, Walker};
+use crate::playbook::model::{Effect, Name, Task, snippets_of};
+use crate::playbook::outcome::{Harm, Known, Outcome};
+use crate::playbook::scope::{Binding, Course, Run};
+use crate::playbook::variables::is_host;
+
+impl Walker<'_, '_> {
+    pub(super) fn module(
+        &mut self,
+        task: &Rc<Task>,
+        effect: &Effect,
+        context: &Context,
+        item: Known,
+    ) {
+        let keywords = &task.keywords;
+        let is_previewed = context
+            .check_mode
+            .unwrap_or_else(|| !self.notes.is_in_test());
+        let run = Rc::new(Run {
+            task: task.clone(),
+            role: context.role.clone(),
+            playbook: context.playbook.clone(),
+            collections: context.collections.clone(),
+            course: match context.unreached {
+                Some(Course::Guarded) if self.notes.is_in_test() => Course::Real,
+                Some(course) => course,
+                None if is_previewed && !keywords.is_async => Course::Previewed,
+                None => Course::Real,
+            },
+            may_fail: context.errors == Errors::Ignored,
+            module: OnceCell::new(),
+        });
+        let is_reached = context.unreached.is_none();
+        if is_reached {
+            let mut preview = self.preview(task, &item);
+            let mut arguments = preview
+                .value(&keywords.arguments)
+                .and(preview.value(&keywords.environment));
+            // A task that is itself skipped does nothing with a stand-in.
+            if !arguments.misreads.is_empty() && run.skip(self.project).is_some() {
+                arguments = arguments.at_least(Harm::Undefined);
+            }
+            self.misread(arguments, context);
+        }
+        self.effect(task, effect, context, &item);
+        self.scope.host.facts.add(run.clone());
+        if let Some(legacy) = self.notes.legacy(&context.role) {
+            legacy.facts.add(run.clone());
+        }
+        if let Some(name) = &keywords.register {
+            self.set(name, Binding::Result(run.clone()), context);
+        }
+        self.note_all(task.snippets_after(), context);
+        if is_reached {
+            self.judge_result(&run, context, &item);
+        }
+    }
+
+    fn set(&mut self, name: &Name, binding: Binding, context: &Context) {
+        self.scope.host.variables.insert(name.clone(), binding);
+        if let Some(legacy) = self.notes.legacy(&context.role) {
+            Rc::make_mut(&mut legacy.names).insert(name.clone());
+        }
+    }
+
+    /// Ansible passes over `changed_when` and `failed_when` for a skipped task, but not `until`.
+    fn judge_result(&mut self, run: &Run, context: &Context, item: &Known) {
+        let (task, keywords) = (&*run.task, &run.task.keywords);
+        let until = self.preview(task, item).all(&keywords.until);
+        let harm = if until.value.truth() == Some(false) {
+            Harm::StandIn
+        } else {
+            Harm::Undefined
+        };
+        self.misread(until.at_least(harm), context);
+
+        let has_more = !(keywords.notify.is_empty()
+            && keywords.changed_when.is_empty()
+            && keywords.failed_when.is_empty());
+        if !has_more || run.skip(self.project).is_some_and(|skip| !skip.predicts) {
+            return;
+        }
+        let failed = self.preview(task, item).all(&keywords.failed_when);
+        let harm = if failed.value.truth() == Some(false) {
+            Harm::Undefined
+        } else {
+            Harm::StandIn
+        };
+        self.misread(failed.at_least(harm), context);
+        let changed = self.preview(task, item).all(&keywords.changed_when);
+        if changed.value.truth() != Some(false) {
+            let topics = keywords
+                .notify
+                .iter()
+                .map(|topic| topic.split_once(" : ").map_or(&**topic, |(_, name)| name));
+            self.play.notified.extend(topics.map(Name::from));
+        }
+        self.misread(changed, context);
+    }
+
+    fn effect(&mut self, task: &Task, effect: &Effect, context: &Context, item: &Known) {
+        let is_reached = context.unreached.is_none();
+        let file = task.text.path();
+        match effect {
+            Effect::None | Effect::State(_) => {}
+            Effect::SetFacts(facts) => {
+                self.note_all(snippets_of(facts), context);
+                let mut set = Vec::new();
+                for (name, value) in facts.iter() {
+                    let mut preview = self.preview(task, item);
+                    let outcome = if is_reached {
+                        preview.value(value)
+                    } else {
+                        Outcome::default()
+                    };
+                    let binding = match &outcome.value {
+                        _ if !outcome.misreads.is_empty() || preview.is_suspect => Binding::Suspect,
+                        _ if value.expr().is_some_and(is_host) => Binding::HostVars,
+                        Known::Bool(truth) if preview.depends_on_mode => Binding::Flag(*truth),
+                        Known::Result {
+                            read,
+                            is_item: false,
+                        } => Binding::Result(read.run.clone()),
+                        _ => Binding::Opaque,
+                    };
+                    set.push((name, binding));
+                    self.misread(outcome, context);
+                }
+                set.into_iter()
+                    .for_each(|(name, binding)| self.set(name, binding, context));
+            }
+            Effect::SetNames(names) => names
+                .iter()
+                .for_each(|name| self.set(name, Binding::Opaque, context)),
+            Effect::IncludeVars(targets) => {
+                let files = self.find_all(targets, "vars", file, context);
+                let vars = self.vars_files(&files);
+                let all = vars.iter().flat_map(|vars| vars.iter());
+                all.for_each(|(name, value)| self.set(name, Binding::Lazy(value.clone()), context));
+                self.note_all(vars.iter().flat_map(snippets_of), context);
+            }
+            Effect::Render(targets, delimiters) => {
+                for target in targets {
+                    for template in self.templates(target, delimiters, file, context) {
+                        if is_reached && target.is_exact() {
+                            let rendered = self.preview(task, item).snippet(&template);
+                            self.misread(rendered, context);
+                        }
+                    }
+                }
+            }
+            Effect::Copy(targets) => {
+                for target in targets.iter().filter(|target| target.is_exact()) {
+                    self.project
+                        .find_files(target, "files", context.at(file))
+                        .iter()
+                        .for_each(|file| self.notes.entered(file));
+                }
+            }
+            Effect::Assert(conditions) if is_reached => {
+                let mut preview = self.preview(task, item);
+                let outcome = preview.all(conditions);
+                self.play.has_stopped |= preview.depends_on_mode
+                    && outcome.misreads.is_empty()
+                    && outcome.value.truth() == Some(false);
+                self.misread(outcome, context);
+            }
+            Effect::Stop if is_reached => {
+                let mut preview = self.preview(task, item);
+                let outcome = preview.all(&task.keywords.when);
+                self.play.has_stopped |= preview.depends_on_mode
+                    && outcome.misreads.is_empty()
+                    && outcome.value.truth() == Some(true);
+            }
+            Effect::Assert(_) | Effect::Stop => {}
+        }
+    }
+}

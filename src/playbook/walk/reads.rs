@@ -1,0 +1,88 @@
+//! Notes the variables that Jinja reads, and follows it into the templates that it renders.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::{Context, Walker};
+use crate::playbook::model::{Name, Target};
+use crate::playbook::scope::Binding;
+use crate::playbook::snippet::Snippet;
+use crate::playbook::variables::{Use, visit_uses};
+use crate::syntax::jinja::Delimiters;
+
+impl Walker<'_, '_> {
+    /// Notes the reads in each template of that name.
+    pub(super) fn templates(
+        &mut self,
+        target: &Target,
+        delimiters: &Delimiters,
+        from: &Path,
+        context: &Context,
+    ) -> Vec<Rc<Snippet>> {
+        let mut files = self
+            .project
+            .find_files(target, "templates", context.at(from));
+        files.retain(|file| {
+            target.is_exact() || !target.is_blank() && !self.visits.contains_key(file)
+        });
+        files
+            .iter()
+            .filter_map(|file| self.template_file(file, delimiters, context))
+            .collect()
+    }
+
+    pub fn template_file(
+        &mut self,
+        file: &Path,
+        delimiters: &Delimiters,
+        context: &Context,
+    ) -> Option<Rc<Snippet>> {
+        let template = self.project.template(file, delimiters)?;
+        self.within(file, |this| {
+            this.note_all([&*template].into_iter(), context)
+        });
+        Some(template)
+    }
+
+    pub fn note_all<'s>(&mut self, snippets: impl Iterator<Item = &'s Snippet>, context: &Context) {
+        for snippet in snippets {
+            let mut templates = Vec::new();
+            let is_noted = self.notes.takes(snippet.text.path());
+            visit_uses(snippet, &mut |found| match found {
+                Use::Variable(read) if is_noted => {
+                    self.notes.read(&read, &mut self.scope, self.project)
+                }
+                Use::Variable(_) => {}
+                Use::Template(target) => templates.push(target),
+            });
+            for target in templates {
+                self.templates(
+                    &target,
+                    &Delimiters::default(),
+                    snippet.text.path(),
+                    context,
+                );
+            }
+        }
+    }
+
+    pub(super) fn note_environment(&mut self, snippets: &[Snippet], seen: &mut FxHashSet<Name>) {
+        let mut values = Vec::new();
+        for snippet in snippets {
+            visit_uses(snippet, &mut |found| {
+                let Use::Variable(read) = found else { return };
+                self.notes.facts.note_in_environment(&read);
+                if let Some(Binding::Lazy(value)) = self.scope.get(read.name, false)
+                    && seen.insert(read.name.into())
+                {
+                    values.push(value.clone());
+                }
+            });
+        }
+        values
+            .iter()
+            .for_each(|value| self.note_environment(&value.snippets, seen));
+    }
+}
