@@ -1,6 +1,8 @@
 //! Jinja templates and expressions, as one small tree with the template's own variables resolved.
 
 mod lower;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

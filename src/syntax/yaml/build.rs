@@ -1,8 +1,9 @@
 //! Builds the tree from the parser's events.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use granit_parser::{Event, Marker, Options, Parser, ScalarStyle, StructureStyle, Tag};
+use granit_parser::{ErrorKind, Event, Marker, Options, Parser, ScalarStyle, StructureStyle, Tag};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Error, Node, Style, Value};
@@ -15,25 +16,46 @@ const MAX_DEPTH: usize = 255;
 const MAX_ALIASED_BYTES: usize = 32 << 20;
 const NODE_WEIGHT: usize = 16;
 
+/// How many comments may touch the value before them, as in `"x"#comment`. Each costs a new parse.
+const MAX_TOUCHING_COMMENTS: usize = 32;
+
 /// Every document of a text.
 pub fn parse_all(text: &str) -> Result<Vec<Node>, Error> {
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MAX_TOUCHING_COMMENTS {
+        // PyYAML takes such a comment, and this parser does not.
+        let start = match build(&text) {
+            Err((error, Some(ErrorKind::CommentNotSeparated))) => error.offset as usize,
+            other => return other.map_err(|(error, _)| error),
+        };
+        let Some(rest) = text.get(start..).filter(|rest| rest.starts_with('#')) else {
+            break;
+        };
+        let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
+        text.to_mut()
+            .replace_range(start..start + length, &" ".repeat(length));
+    }
+    build(&text).map_err(|(error, _)| error)
+}
+
+fn build(text: &str) -> Result<Vec<Node>, (Error, Option<ErrorKind>)> {
     let mut options = Options::default();
     options.set_emit_comments(false);
     options.block_scalar_eof_without_line_feed = true;
     let mut builder = Builder::default();
     for event in Parser::new_from_str_with_options(text, options) {
-        let (event, span) = event.map_err(|error| Error {
-            offset: offset(error.marker()),
-            cause: error.info(),
+        let (event, span) = event.map_err(|error| {
+            let (offset, cause) = (offset(error.marker()), error.info());
+            (Error { offset, cause }, Some(error.kind().clone()))
         })?;
         let span = Span {
             start: offset(&span.start),
             end: offset(&span.end),
         };
-        builder.take(event, span).map_err(|cause| Error {
-            offset: span.start,
-            cause,
-        })?;
+        let offset = span.start;
+        builder
+            .take(event, span)
+            .map_err(|cause| (Error { offset, cause }, None))?;
     }
     Ok(builder.finished)
 }

@@ -1,4 +1,7 @@
-use super::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Node, Offsets, parse, parse_all};
 
 fn written<'a>(text: &'a str, node: &Node) -> &'a str {
     &text[node.span.range()]
@@ -57,4 +60,92 @@ fn alias_bombs_and_deep_nesting_are_refused() {
     assert!(cause("&a [*a]").contains("contains it"));
     assert!(parse(&"[".repeat(100_000)).is_err());
     assert!(parse(&"- ".repeat(100_000)).is_err());
+}
+
+#[test]
+fn a_comment_may_touch_a_quoted_value() {
+    let root = parse("a: \"x\"#one\nb: [1]#two: é\nc: y#z").unwrap();
+    let values: Vec<_> = root.fields().map(|(_, value)| value.text()).collect();
+    assert_eq!(values, [Some("x"), None, Some("y#z")]);
+}
+
+fn spans_lie_within(node: &Node, text: &str) -> bool {
+    let pairs = node.entries().iter().flat_map(|(key, value)| [key, value]);
+    text.get(node.span.range()).is_some()
+        && pairs
+            .chain(node.items())
+            .all(|inner| spans_lie_within(inner, text))
+}
+
+fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = String> {
+    prop::collection::vec(prop::sample::select(pieces), 0..most).prop_map(|pieces| pieces.concat())
+}
+
+const SYNTAX: &[&str] = &[
+    "a", "é", ": ", "- ", "\n", "\r\n", "  ", "\t", "[", "]", "{", "}", ",", "'", "\"", "\\", "|",
+    ">-", "&x ", "*x", "<<", "!t ", "#", "---", "? ", "~",
+];
+
+/// A scalar of each style, in which `WORD` may stand among escapes, folds and line breaks.
+fn scalars() -> impl Strategy<Value = String> {
+    prop_oneof![
+        soup(&["WORD", "é", " ", "\n  ", "\n\n  ", "'", "\\"], 12)
+            .prop_map(|body| format!("x{body}")),
+        soup(
+            &["WORD", "é", " ", "\r\n  ", "''", "\"", "\\", "\u{a0}"],
+            12
+        )
+        .prop_map(|body| format!("'{body}'")),
+        soup(
+            &[
+                "WORD", "é", " ", "\n  ", "\\\n  ", "\\n", "\\ ", "\\\"", "\\\\", "\\x41", "\\x20",
+                "\\u00e9", "\\_", "\\0", "'"
+            ],
+            12
+        )
+        .prop_map(|body| format!("\"{body}\"")),
+        (
+            prop::sample::select(&["|", ">", "|+ # WORD", ">2-", "!t &a |"][..]),
+            soup(
+                &[
+                    "WORD", "é", " ", "\n  ", "\r\n    ", "\n\n  ", "# ", "''", "\\n"
+                ],
+                12
+            )
+        )
+            .prop_map(|(header, body)| format!("{header}\n  {body}\n")),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 3000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_text_gives_a_tree_or_an_error_within_it(text in soup(SYNTAX, 14)) {
+        match parse_all(&text) {
+            Ok(documents) => prop_assert!(documents.iter().all(|root| spans_lie_within(root, &text))),
+            Err(error) => prop_assert!(text.is_char_boundary(error.offset as usize)),
+        }
+    }
+
+    #[test]
+    fn an_edit_at_a_mapped_place_changes_just_that_part_of_the_value(scalar in scalars()) {
+        let text = format!("key: {scalar}");
+        let Ok(root) = parse(&text) else { return Ok(()) };
+        let node = root.get("key").unwrap();
+        let value = node.text().unwrap_or_default();
+        let offsets = Offsets::new(node, &text);
+        for (at, word) in value.match_indices("WORD") {
+            let mut edited = text.clone();
+            edited.replace_range(offsets.written((at..at + word.len()).into()).range(), "new");
+            let expected = format!("{}new{}", &value[..at], &value[at + word.len()..]);
+            let root = parse(&edited).unwrap();
+            prop_assert_eq!(root.get("key").unwrap().text(), Some(&*expected));
+        }
+    }
 }

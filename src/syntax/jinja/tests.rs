@@ -1,0 +1,109 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::{Expr, expression, inline};
+
+fn free_names(text: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    inline(text)
+        .unwrap()
+        .walk(&mut |expr| names.extend(expr.as_name().map(str::to_owned)));
+    names
+}
+
+#[test]
+fn what_a_template_sets_is_not_free() {
+    let free = |text| free_names(text).join(" ");
+    assert_eq!(free("{{ a }}{% set a = a ~ b %}{{ a }}"), "a a b");
+    assert_eq!(
+        free("{% for k, v in c if k %}{{ v }}{{ loop }}{% endfor %}{{ v }}"),
+        "c v"
+    );
+    assert_eq!(
+        free("{% macro m(p, q=d) %}{{ p }}{{ q }}{% endmacro %}{{ m(p) }}"),
+        "d p"
+    );
+    assert_eq!(free("{% with w = 1 %}{{ w }}{% endwith %}{{ w }}"), "w");
+    assert_eq!(
+        free("{# {{ a }} #}{% raw %}{{ b }}{% endraw %}{{ x.y | f(k=z) }}"),
+        "x z"
+    );
+}
+
+#[test]
+fn long_chains_and_deep_brackets_are_refused() {
+    let refusals = || {
+        let cause = |text: String| expression(&text).unwrap_err();
+        assert!(cause(format!("a{}", "+a".repeat(5000))).contains("1000 levels"));
+        assert!(cause(format!("a{}", ".a".repeat(500_000))).contains("200000 tokens"));
+        assert!(cause("(".repeat(50_000)).contains("recursion"));
+        assert!(inline(&"{% if a %}".repeat(50_000)).is_err());
+        assert!(
+            inline(&format!(
+                "{{% if a %}}{}{{% endif %}}",
+                "{% elif a %}".repeat(100_000)
+            ))
+            .is_err()
+        );
+        assert!(expression(&format!("{}a", "not ".repeat(100_000))).is_err());
+        assert!(expression(&format!("{}a", "-".repeat(150_000))).is_err());
+        assert!(expression(&format!("{}a", "a if a else ".repeat(40_000))).is_err());
+    };
+    let with_the_commands_stack = std::thread::Builder::new().stack_size(256 << 20);
+    with_the_commands_stack
+        .spawn(refusals)
+        .unwrap()
+        .join()
+        .unwrap();
+}
+
+const SYNTAX: &[&str] = &[
+    "a",
+    "bé",
+    " ",
+    "\n",
+    ".",
+    ".c",
+    "['k']",
+    "[",
+    "]",
+    "(",
+    ")",
+    "|f",
+    " is t",
+    ",",
+    "'é'",
+    "\"\\n\"",
+    "~",
+    " if ",
+    " else ",
+    " not ",
+    " in ",
+    "1",
+    "=",
+    "}}é{{",
+    "}}{% set a = a %}{{",
+    "}}{#",
+    "#}{{",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 5000,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn names_and_keys_have_their_exact_places(pieces in prop::collection::vec(prop::sample::select(SYNTAX), 0..7)) {
+        let text = format!("é{{{{ a{} }}}}", pieces.concat());
+        let Ok(root) = inline(&text) else { return Ok(()) };
+        root.walk(&mut |expr| match expr {
+            Expr::Name(word) => assert_eq!(&text[word.span.range()], &*word.text),
+            Expr::Get { key, dotted: true, .. } if let Expr::Str(word) = &**key => assert_eq!(&text[word.span.range()], &*word.text),
+            Expr::Call { span, .. } => assert!(text[..span.end as usize].ends_with(')')),
+            _ => {}
+        });
+    }
+}
