@@ -13,7 +13,10 @@ modules:
 
 # The facts that a module returns, beyond the standard ones.
 facts:
-  getent: [getent_*]
+  getent:
+    [getent_ahosts, getent_ahostsv4, getent_ahostsv6, getent_aliases, getent_ethers, getent_group,
+     getent_gshadow, getent_hosts, getent_initgroups, getent_netgroup, getent_networks,
+     getent_passwd, getent_protocols, getent_rpc, getent_services, getent_shadow]
   mount_facts: [aggregate_mounts, mount_points]
   package_facts: [packages]
   service_facts: [services]

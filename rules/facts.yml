@@ -12,7 +12,8 @@ standard:
    distribution_version, dns, domain, effective_group_id, effective_user_id, env, fips, fqdn,
    hostname, is_chroot, kernel, kernel_version, loadavg, lsb, machine, machine_id, nodename,
    os_family, pkg_mgr, proc_cmdline, python, python_version, real_group_id, real_user_id, selinux,
-   selinux_python_present, service_mgr, ssh_host_key_*, system, system_capabilities,
+   selinux_python_present, service_mgr, ssh_host_key_*_public, ssh_host_key_*_public_keytype,
+   system, system_capabilities,
    system_capabilities_enforced, systemd, user_dir, user_gecos, user_gid, user_id, user_shell,
    user_uid, userspace_architecture, userspace_bits,
    # hardware
@@ -35,13 +36,21 @@ standard:
    powershell_version, reboot_pending, system_description, user_sid, win_rm_certificate_expires,
    win_rm_certificate_thumbprint, windows_domain, windows_domain_member, windows_domain_role]
 
-# `setup` also returns a fact for each network interface: `lo`, or one of these and then a digit.
+# `setup` also returns a fact for each network interface: one of these and then a digit.
 interfaces:
   [bond, br, docker, em, en, enX, eno, enp, ens, enx, eth, ib, lo, lxdbr, tailscale, tap, team, tun,
    venet, virbr, vlan, vmbr, vtnet, wg, wlan, wlp]
 
+# Interfaces whose usual names are of another kind.
+named_interfaces: [br_*, docker_gwbridge, enx*, lo, veth*, wlx*]
+
 # By convention, what a network platform's module injects when a play gathers facts.
 network: [ansible_net_*]
+
+# No facts, although they look so: the usual names of the credentials for a network device.
+credentials:
+  [ansible_net_auth_pass, ansible_net_authorize, ansible_net_password, ansible_net_ssh_keyfile,
+   ansible_net_user, ansible_net_username]
 
 # Variables that Ansible sets or reads for itself, and that stay when injection is off.
 magic:

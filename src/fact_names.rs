@@ -25,7 +25,8 @@ pub fn is_standard(name: &str) -> bool {
 
 /// Whether gathering facts may inject this variable, on a network device too.
 pub fn is_gathered(variable: &str) -> bool {
-    is_injected_by_setup(variable) || NAMES.network.contains(variable)
+    is_injected_by_setup(variable)
+        || NAMES.network.contains(variable) && !NAMES.credentials.contains(variable)
 }
 
 /// Whether `setup` injects this variable.
@@ -36,10 +37,9 @@ pub fn is_injected_by_setup(variable: &str) -> bool {
 }
 
 fn is_interface(name: &str) -> bool {
-    match name.find(|letter: char| letter.is_ascii_digit()) {
-        Some(number) => NAMES.interfaces.contains(&name[..number]),
-        None => name == "lo",
-    }
+    let number = name.find(|letter: char| letter.is_ascii_digit());
+    number.is_some_and(|number| NAMES.interfaces.contains(&name[..number]))
+        || NAMES.named_interfaces.contains(name)
 }
 
 /// Whether Ansible itself provides this variable.
@@ -60,7 +60,9 @@ pub fn is_dropped(key: &str) -> bool {
 struct Names {
     standard: NameSet,
     interfaces: NameSet,
+    named_interfaces: NameSet,
     network: NameSet,
+    credentials: NameSet,
     magic: NameSet,
     restricted: NameSet,
     connection: NameSet,
@@ -74,7 +76,9 @@ static NAMES: LazyLock<Names> = LazyLock::new(|| {
     Names {
         standard: set("standard"),
         interfaces: set("interfaces"),
+        named_interfaces: set("named_interfaces"),
         network: set("network"),
+        credentials: set("credentials"),
         magic: set("magic"),
         restricted: set("restricted"),
         connection: set("connection"),

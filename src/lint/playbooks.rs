@@ -29,16 +29,15 @@ pub(super) struct Learnt {
 
 impl Linter<'_> {
     pub(super) fn learn(&self, case: &Case, learnt: &Learnt) {
-        // Without an analysis, nothing is known yet.
-        let traits = match self.depth(case.module) {
-            Some(_) => learnt
+        let traits = self.depth(case.module).map(|_| {
+            learnt
                 .traits
-                .get(case.module.path.clone(), || Arc::new(case.behaviour.into())),
-            None => Arc::default(),
-        };
+                .get(case.module.path.clone(), || Arc::new(case.behaviour.into()))
+        });
         if self.rules.contains_key(injected_fact::RULE)
             && let Some((file, span)) = case.docs.examples()
-            && let Some(examples) = Examples::worth_reading(&case.module.name, &traits, file, span)
+            && let Some(examples) =
+                Examples::worth_reading(&case.module.name, traits.as_deref(), file, span)
             && let Ok(mut all) = learnt.examples.lock()
         {
             all.push(examples);

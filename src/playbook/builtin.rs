@@ -2,11 +2,15 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
+
 use crate::syntax::yaml::{self, Node};
 
 static DATA: LazyLock<Node> = LazyLock::new(|| {
     yaml::parse(include_str!("../../rules/builtin.yml")).expect("rules/builtin.yml is valid")
 });
+
+static MODULES: LazyLock<FxHashSet<&str>> = LazyLock::new(|| names(&["modules"]).collect());
 
 fn names(keys: &[&str]) -> impl Iterator<Item = &'static str> + use<> {
     DATA.at(keys)
@@ -21,7 +25,7 @@ pub fn named(action: &str) -> Option<&'static str> {
     let short = prefixes
         .iter()
         .find_map(|prefix| action.strip_prefix(prefix));
-    names(&["modules"]).find(|name| *name == short.unwrap_or(action))
+    MODULES.get(short.unwrap_or(action)).copied()
 }
 
 pub fn facts(module: &str) -> impl Iterator<Item = &'static str> + use<> {

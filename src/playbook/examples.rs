@@ -1,11 +1,11 @@
 //! A module's `EXAMPLES`.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::by_path::PathSet;
 use super::layout::Layout;
 use super::notes::Notes;
 use super::project::Project;
@@ -24,10 +24,11 @@ pub struct Examples {
 }
 
 impl Examples {
-    /// `None`, without parsing, for the many that cannot read a fact.
+    /// `None`, without parsing, for the many that cannot read a fact. `traits` are the module's,
+    /// if it has been analysed.
     pub fn worth_reading(
         module: &str,
-        traits: &Traits,
+        traits: Option<&Traits>,
         file: &Source,
         span: Option<Span>,
     ) -> Option<Self> {
@@ -42,10 +43,14 @@ impl Examples {
         });
         let runs_for_facts = || {
             text.contains("_facts:")
+                || traits.is_none() && file.text.contains("ansible_facts")
                 || builtin::facts_modules()
                     .any(|name| !name.ends_with("_facts") && text.contains(name))
         };
-        (names_a_fact || !traits.fact_keys.is_empty() || runs_for_facts()).then(|| Self {
+        (names_a_fact
+            || traits.is_some_and(|traits| !traits.fact_keys.is_empty())
+            || runs_for_facts())
+        .then(|| Self {
             module: module.to_owned(),
             file: Arc::new(Source::new(file.path.clone(), file.text.clone())),
             span,
@@ -68,8 +73,8 @@ impl Examples {
             None => file.scalar(yaml::parse(file.as_str()).ok()?.get("EXAMPLES")?),
         };
         let home = setting.workspace.home_of(self.path());
-        let project = Project::new(setting, Layout::new(&home.root, BTreeSet::new()));
-        let selected = FxHashSet::from_iter([self.path()]);
+        let project = Project::new(setting, Layout::new(&home.root, Vec::new(), &[]));
+        let selected = PathSet::from_iter([self.path()]);
         let mut notes = Notes::new(&project, &selected, spelling);
         for document in yaml::parse_all(text.as_str()).ok()? {
             let tasks = read::tasks(&text, &document);

@@ -1,14 +1,14 @@
 //! Decides which reads are of injected facts. A file can be reached in several scopes.
 
-use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::ffi::OsString;
+
+use rustc_hash::FxHashMap;
 
 use super::project::Project;
 use super::respell::{self, Spelling};
-use super::scope::{Binding, Scope};
+use super::scope::Scope;
 use super::target::ANY;
-use super::variables::{Form, Read, is_host};
+use super::variables::{Form, Read};
 use crate::fact_names;
 use crate::finding::Edit;
 use crate::source::{Place, Span};
@@ -44,41 +44,32 @@ struct Site {
 
 #[derive(Default)]
 pub struct FactReads {
-    sites: BTreeMap<(Arc<Path>, Span), Site>,
+    sites: FxHashMap<(OsString, Span), Site>,
 }
 
 impl FactReads {
     pub fn note(
         &mut self,
         read: &Read,
-        scope: &mut Scope,
+        scope: &Scope,
         project: &Project,
         spelling: &dyn Fn() -> Spelling,
     ) {
-        let holds_host = |holder| match scope.get(holder, false) {
-            Some(Binding::Lazy(value)) => value.expr().is_some_and(is_host),
-            binding => matches!(binding, Some(Binding::HostVars)),
-        };
-        if !read.holder.is_none_or(holds_host) {
-            return;
-        }
         let name = read.name;
         let is_standard = match read.form {
             Form::Built => is_built_fact(name),
             _ => fact_names::is_gathered(name),
         };
-        if !is_standard && (read.form == Form::Built || fact_names::is_magic(name))
+        let source = (!is_standard && read.form != Form::Built)
+            .then(|| scope.host.facts.borrow_mut().source(name, project).cloned())
+            .flatten();
+        if !is_standard && source.is_none()
+            || fact_names::is_magic(name)
             || fact_names::is_restricted(name)
         {
             return;
         }
         let is_set = scope.get(name, read.of_host).is_some();
-        let source = (!is_standard)
-            .then(|| scope.host.facts.source(name, project))
-            .flatten();
-        if !is_standard && source.is_none() {
-            return;
-        }
         let site = self.site(read);
         if is_set {
             site.obstacle = Some(Obstacle::AlsoSet);
@@ -112,7 +103,10 @@ impl FactReads {
     }
 
     fn site(&mut self, read: &Read) -> &mut Site {
-        let key = (read.text.path().clone(), read.text.in_file(read.span));
+        let key = (
+            read.text.path().as_os_str().into(),
+            read.text.in_file(read.span),
+        );
         self.sites.entry(key).or_default()
     }
 

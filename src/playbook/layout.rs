@@ -1,12 +1,11 @@
 //! Where a project begins, and what the place of a file in it says.
 
-use std::collections::BTreeSet;
 use std::ffi::OsStr;
-use std::ops::Bound;
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
+use super::by_path::{Cache, PathSet};
 use crate::workspace::{Layout as HomeLayout, Workspace};
 
 const ROLE_FOLDERS: [&str; 6] = ["tasks", "handlers", "defaults", "vars", "meta", "templates"];
@@ -24,7 +23,7 @@ pub fn extension(path: &Path) -> &str {
     path.extension().and_then(OsStr::to_str).unwrap_or_default()
 }
 
-fn name(path: &Path) -> &str {
+pub fn name(path: &Path) -> &str {
     path.file_name().and_then(OsStr::to_str).unwrap_or_default()
 }
 
@@ -67,16 +66,15 @@ impl Root {
         }
     }
 
-    /// Whether the file can be none of Ansible's, going by its path.
-    pub fn passes_over(&self, file: &Path) -> bool {
-        let Ok(inner) = file.strip_prefix(&self.folder) else {
+    /// Whether the files in a folder can be none of Ansible's, going by its path.
+    pub fn passes_over(&self, folder: &Path) -> bool {
+        let Ok(inner) = folder.strip_prefix(&self.folder) else {
             return true;
         };
         let is_apart = ["changelogs", "plugins", "tests/unit", "tests/sanity"];
-        self.is_collection && is_apart.iter().any(|folder| inner.starts_with(folder))
+        self.is_collection && is_apart.iter().any(|apart| inner.starts_with(apart))
             || inner
                 .ancestors()
-                .skip(1)
                 .any(|folder| parent(folder).ends_with(TARGETS))
     }
 }
@@ -127,60 +125,102 @@ pub enum Place {
 
 pub struct Layout {
     pub root: PathBuf,
-    pub files: BTreeSet<PathBuf>,
-    pub roles: BTreeSet<PathBuf>,
-    charts: FxHashSet<PathBuf>,
+    /// Sorted.
+    pub files: Vec<PathBuf>,
+    pub roles: Vec<PathBuf>,
+    listed: PathSet,
+    role_folders: PathSet,
+    /// The index in `roles` of the first of each name.
+    role_names: FxHashMap<String, usize>,
+    charts: PathSet,
+    test_folders: Cache<bool>,
 }
 
 impl Layout {
-    pub fn new(root: &Path, files: BTreeSet<PathBuf>) -> Self {
-        let mut roles = BTreeSet::new();
-        let mut charts = FxHashSet::default();
+    /// `files` are sorted. Those that the user `named` count even where git ignores them.
+    pub fn new(root: &Path, mut files: Vec<PathBuf>, named: &[&Path]) -> Self {
+        let mut listed = PathSet::from_iter(&files);
+        let walked = files.len();
+        files.extend(
+            named
+                .iter()
+                .filter(|file| listed.insert(file))
+                .map(PathBuf::from),
+        );
+        if files.len() > walked {
+            files.sort();
+        }
+        let (mut role_folders, mut charts) = (PathSet::default(), PathSet::default());
         for file in files.iter().filter(|file| is_yaml(file)) {
             let (folder, role) = (name(parent(file)), parent(parent(file)));
-            let is_main = file.file_stem().is_some_and(|stem| stem == "main");
-            let is_placed = name(parent(role)) == "roles" || parent(role).ends_with(TARGETS);
-            if is_main && matches!(folder, "tasks" | "defaults")
-                || is_placed && ROLE_FOLDERS.contains(&folder)
+            let is_main = || file.file_stem().is_some_and(|stem| stem == "main");
+            let is_placed = || name(parent(role)) == "roles" || parent(role).ends_with(TARGETS);
+            if matches!(folder, "tasks" | "defaults") && is_main()
+                || ROLE_FOLDERS.contains(&folder) && is_placed()
             {
-                roles.insert(role.to_owned());
+                role_folders.insert(role);
             } else if name(file) == "Chart.yaml" {
-                charts.insert(parent(file).to_owned());
+                charts.insert(parent(file));
             }
         }
+        let mut roles: Vec<_> = role_folders.iter().map(PathBuf::from).collect();
+        roles.sort();
+        let numbered = roles.iter().enumerate().rev();
+        let role_names = numbered
+            .map(|(index, role)| (name(role).to_owned(), index))
+            .collect();
         Self {
             root: root.to_owned(),
             files,
             roles,
+            listed,
+            role_folders,
+            role_names,
             charts,
+            test_folders: Cache::default(),
         }
+    }
+
+    pub fn has_file(&self, file: &Path) -> bool {
+        self.listed.contains(file)
+    }
+
+    pub fn is_role(&self, folder: &Path) -> bool {
+        self.role_folders.contains(folder)
+    }
+
+    pub fn role_named(&self, ending: &Path) -> Option<&PathBuf> {
+        let from_first = &self.roles[*self.role_names.get(name(ending))?..];
+        from_first.iter().find(|role| role.ends_with(ending))
     }
 
     /// The folders above a file, innermost first, up to the root.
     pub fn above<'a>(&self, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let is_within = self.has_file(file) || file.starts_with(&self.root);
+        let shortest = self.root.as_os_str().len();
         file.ancestors()
             .skip(1)
-            .take_while(|folder| folder.starts_with(&self.root))
+            .take_while(move |folder| is_within && folder.as_os_str().len() >= shortest)
     }
 
     pub fn role_of<'a>(&self, file: &'a Path) -> Option<&'a Path> {
-        self.above(file).find(|folder| self.roles.contains(*folder))
+        self.above(file).find(|folder| self.is_role(folder))
     }
 
     pub fn below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a PathBuf> {
-        let after = self
-            .files
-            .range::<Path, _>((Bound::Excluded(folder), Bound::Unbounded));
-        after.take_while(move |file| file.starts_with(folder))
+        let after = &self.files[self.files.partition_point(|file| **file <= *folder)..];
+        after[..after.partition_point(|file| file.starts_with(folder))].iter()
     }
 
     /// Whether the file belongs to tests, which nobody previews.
     pub fn is_test(&self, file: &Path) -> bool {
-        parent(&self.root).ends_with(TARGETS) && file.starts_with(parent(&self.root))
-            || self.above(file).any(|folder| {
-                name(folder) == "molecule"
-                    || name(folder) == "tests" && self.roles.contains(parent(folder))
-            })
+        self.test_folders.get(parent(file), || {
+            parent(&self.root).ends_with(TARGETS) && file.starts_with(parent(&self.root))
+                || self.above(file).any(|folder| {
+                    name(folder) == "molecule"
+                        || name(folder) == "tests" && self.is_role(parent(folder))
+                })
+        })
     }
 
     pub fn place(&self, file: &Path) -> Place {
@@ -198,13 +238,13 @@ impl Layout {
             place = Place::Inventory;
         }
         for folder in self.above(file) {
-            if self.charts.contains(folder) && !self.roles.contains(folder) {
+            if self.charts.contains(folder) && !self.is_role(folder) {
                 return Place::Foreign;
             }
-            if folder == self.root || self.roles.contains(folder) {
+            if folder == self.root || self.is_role(folder) {
                 break;
             }
-            let is_certain = self.roles.contains(parent(folder));
+            let is_certain = self.is_role(parent(folder));
             place = match name(folder) {
                 "group_vars" | "host_vars" if is_vars && stem != "README" => {
                     return Place::HostVars;

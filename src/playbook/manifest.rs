@@ -13,6 +13,7 @@ use super::provider_meta::{self, MetaRead};
 use super::text::Text;
 use super::{inventory, read, survey};
 use crate::source::{Place, Span, Unreadable};
+use crate::syntax::jinja::has_tags;
 use crate::syntax::yaml::{self, Node};
 
 const GROUP: &str = "ansible.crossplane.io/";
@@ -20,7 +21,6 @@ const RUN_POLICY: &str = "ansible.crossplane.io/runPolicy";
 
 /// What a manifest says for certain. Whatever is templated, patched or generated is `None`.
 pub struct AnsibleRun {
-    pub kind: Place,
     pub name: Option<String>,
     pub is_composed: bool,
     pub run_policy: Option<(String, Place)>,
@@ -58,7 +58,12 @@ pub fn check<'p>(
     let mut objects = Vec::new();
     for text in files.iter().filter_map(|file| project.text(file).ok()) {
         let patched = kustomized(project, text.path());
-        for document in yaml::parse_all(text.as_str()).unwrap_or_default() {
+        let documents = yaml::parse_all(text.as_str()).map_err(|error| {
+            if is_plain_run(text.as_str()) {
+                project.refuse(error.unreadable(&text.file));
+            }
+        });
+        for document in documents.unwrap_or_default() {
             let is_composed = field(&document, &["kind"]) == Some("Composition");
             let outer = Object {
                 text: text.clone(),
@@ -88,6 +93,16 @@ pub fn check<'p>(
         }
     }
     runs
+}
+
+/// For a text that does not parse: whether it holds an `AnsibleRun`, and is no template for one.
+fn is_plain_run(text: &str) -> bool {
+    // The inline playbook's own Jinja stands below `spec`, `forProvider` and `playbookInline`.
+    let is_template =
+        |line: &str| !line.starts_with("     ") && (has_tags(line) || line.contains('$'));
+    text.lines()
+        .any(|line| line.trim_end() == "kind: AnsibleRun")
+        && !text.lines().any(is_template)
 }
 
 fn field<'a>(node: &'a Node, keys: &[&str]) -> Option<&'a str> {
@@ -239,7 +254,6 @@ impl Object {
                 .read_playbook(project, notes, name.as_deref())
                 .unwrap_or_default(),
             content: self.content(&kind),
-            kind,
             name,
             is_composed: self.is_composed,
             run_policy: self.literal(&["metadata", "annotations", RUN_POLICY]),

@@ -5,7 +5,10 @@
 
 mod arguments;
 mod builtin;
+mod by_path;
+mod contents;
 mod examples;
+mod hosts;
 mod injected;
 mod inventory;
 mod layout;
@@ -27,12 +30,13 @@ mod text;
 mod variables;
 mod walk;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 pub use examples::Examples;
 pub use injected::{FactRead, Obstacle};
@@ -45,6 +49,7 @@ pub use respell::Spelling;
 use crate::behaviour::{Behaviour, Support};
 use crate::source::Unreadable;
 use crate::workspace::{Memo, Module, Workspace};
+use by_path::PathSet;
 use layout::{Layout, Root};
 use notes::Notes;
 use project::Project;
@@ -103,34 +108,34 @@ impl Setting<'_> {
         examples.fact_reads(self, &spelling).unwrap_or_default()
     }
 
-    fn projects<'f>(&self, files: &'f [PathBuf]) -> Vec<(Arc<Root>, FxHashSet<&'f Path>)> {
-        let mut roots: FxHashMap<&Path, Arc<Root>> = FxHashMap::default();
-        let mut projects = BTreeMap::new();
+    fn projects<'f>(&self, files: &'f [PathBuf]) -> Vec<(Root, Vec<&'f Path>)> {
+        let mut folders: FxHashMap<&OsStr, Vec<&Path>> = FxHashMap::default();
         for file in files.iter().filter(|file| layout::may_matter(file)) {
-            let root = roots
-                .entry(layout::parent(file))
-                .or_insert_with(|| Arc::new(Root::of(self.workspace, file)));
-            if !root.passes_over(file) {
+            folders
+                .entry(layout::parent(file).as_os_str())
+                .or_default()
+                .push(file);
+        }
+        let mut projects = BTreeMap::new();
+        for files in folders.into_values() {
+            let root = Root::of(self.workspace, files[0]);
+            if !root.passes_over(layout::parent(files[0])) {
                 let project = projects.entry(root.folder.clone());
-                project
-                    .or_insert_with(|| (root.clone(), FxHashSet::default()))
-                    .1
-                    .insert(file.as_path());
+                project.or_insert((root, Vec::new())).1.extend(files);
             }
         }
         // Where nothing marks a project's folder, one that lies within another is part of it.
-        let mut merged: Vec<(Arc<Root>, FxHashSet<&Path>)> = Vec::new();
+        let mut merged: Vec<(Root, Vec<&Path>)> = Vec::new();
+        let mut last_guess = None;
         for (root, selected) in projects.into_values() {
-            let is_around = |(outer, _): &&mut (Arc<Root>, _)| {
-                outer.is_guess && root.folder.starts_with(&outer.folder)
-            };
-            match root
-                .is_guess
-                .then(|| merged.iter_mut().rfind(is_around))
-                .flatten()
-            {
-                Some((_, all)) => all.extend(selected),
-                None => merged.push((root, selected)),
+            match last_guess.and_then(|index: usize| merged.get_mut(index)) {
+                Some((outer, all)) if root.is_guess && root.folder.starts_with(&outer.folder) => {
+                    all.extend(selected)
+                }
+                _ => {
+                    last_guess = root.is_guess.then_some(merged.len()).or(last_guess);
+                    merged.push((root, selected));
+                }
             }
         }
         merged
@@ -141,23 +146,21 @@ impl Setting<'_> {
             return self.workspace.files.walk(folder);
         }
         let after = &self.listed[self.listed.partition_point(|file| **file < *folder)..];
-        after
-            .iter()
-            .take_while(|file| file.starts_with(folder))
-            .cloned()
-            .collect()
+        after[..after.partition_point(|file| file.starts_with(folder))].to_vec()
     }
 
-    fn read_project(&self, root: &Root, selected: &FxHashSet<&Path>) -> Report {
+    fn read_project(&self, root: &Root, selected: &[&Path]) -> Report {
+        let is_passed_over = by_path::Cache::default();
         let mut files = self.files_below(&root.folder);
-        files.retain(|file| layout::may_matter(file) && !root.passes_over(file));
-        let files: BTreeSet<_> = files
-            .into_iter()
-            .chain(selected.iter().map(|file| file.to_path_buf()))
-            .collect();
-        let project = Project::new(self, Layout::new(&root.folder, files));
+        files.retain(|file| {
+            let folder = layout::parent(file);
+            layout::may_matter(file) && !is_passed_over.get(folder, || root.passes_over(folder))
+        });
+        let layout = Layout::new(&root.folder, files, selected);
+        let project = Project::new(self, layout);
         let spelling = || self.spelling_in(&root.outer);
-        survey::survey(&project, Notes::new(&project, selected, &spelling))
+        let selected = PathSet::from_iter(selected);
+        survey::survey(&project, Notes::new(&project, &selected, &spelling))
     }
 
     fn spelling_in(&self, root: &Path) -> Spelling {

@@ -45,10 +45,19 @@ pub struct Keywords {
 
 pub struct Loop {
     pub over: Value,
-    /// Whether the items are those of the value, and not made from it by a lookup.
-    pub is_plain: bool,
+    pub items: Items,
     pub item: Name,
     pub index: Option<Name>,
+}
+
+/// What a loop makes of its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Items {
+    Own,
+    /// Each key with its value.
+    Entries,
+    /// Whatever a lookup gives.
+    LookedUp,
 }
 
 pub enum Kind {
@@ -101,7 +110,8 @@ pub enum Effect {
     SetFacts(Vars),
     /// Variables of other hosts, from `add_host`.
     SetNames(Vec<Name>),
-    IncludeVars(Vec<Target>),
+    /// With the one variable that is to hold them all, if there is one.
+    IncludeVars(Vec<Target>, Option<Name>),
     Render(Vec<Target>, Box<Delimiters>),
     /// A file that is sent as it is.
     Copy(Vec<Target>),

@@ -1,13 +1,15 @@
 //! What the walks through one project find, and what one walk leaves for the next.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Report;
+use super::by_path::PathSet;
 use super::injected::FactReads;
 use super::model::Name;
 use super::outcome::{Harm, Misread};
@@ -54,18 +56,18 @@ pub struct Legacy {
 
 pub struct Notes<'a> {
     /// The files to report on. The others give them their context.
-    selected: &'a FxHashSet<&'a Path>,
+    selected: &'a PathSet,
     spelling: &'a dyn Fn() -> Spelling,
     pub facts: FactReads,
     skipped: BTreeMap<(Arc<Path>, u32, String), SkippedRead>,
     /// The files that some task includes by name.
-    pub included: FxHashSet<PathBuf>,
-    entered: FxHashSet<PathBuf>,
-    /// What each role has left behind, and under `None` the tasks outside roles.
-    legacies: FxHashMap<Option<Rc<Path>>, Legacy>,
+    pub included: PathSet,
+    entered: PathSet,
+    /// What each role has left behind, and under the empty path the tasks outside roles.
+    legacies: FxHashMap<OsString, Legacy>,
     /// Whether this walk began in a test, whose variables say nothing of what it tests.
     is_in_test: bool,
-    tests: FxHashSet<PathBuf>,
+    tests: PathSet,
     /// The file last asked about, and whether its reads count.
     last: Option<(Arc<Path>, bool)>,
 }
@@ -73,7 +75,7 @@ pub struct Notes<'a> {
 impl<'a> Notes<'a> {
     pub fn new(
         project: &Project,
-        selected: &'a FxHashSet<&'a Path>,
+        selected: &'a PathSet,
         spelling: &'a dyn Fn() -> Spelling,
     ) -> Self {
         let layout = &project.layout;
@@ -82,15 +84,14 @@ impl<'a> Notes<'a> {
             spelling,
             facts: FactReads::default(),
             skipped: BTreeMap::new(),
-            included: FxHashSet::default(),
-            entered: FxHashSet::default(),
+            included: PathSet::default(),
+            entered: PathSet::default(),
             legacies: FxHashMap::default(),
             is_in_test: false,
             tests: layout
                 .files
                 .iter()
                 .filter(|file| layout.is_test(file))
-                .cloned()
                 .collect(),
             last: None,
         }
@@ -111,7 +112,7 @@ impl<'a> Notes<'a> {
         match &self.last {
             Some((last, answer)) if Arc::ptr_eq(last, file) => *answer,
             _ => {
-                let answer = self.selected.contains(&**file) && self.counts(file);
+                let answer = self.selected.contains(file) && self.counts(file);
                 self.last = Some((file.clone(), answer));
                 answer
             }
@@ -123,8 +124,8 @@ impl<'a> Notes<'a> {
     }
 
     pub fn entered(&mut self, file: &Path) {
-        if self.counts(file) && !self.entered.contains(file) {
-            self.entered.insert(file.to_owned());
+        if self.counts(file) {
+            self.entered.insert(file);
         }
     }
 
@@ -135,10 +136,11 @@ impl<'a> Notes<'a> {
 
     /// `None` in a test.
     pub fn legacy(&mut self, role: &Option<Rc<Path>>) -> Option<&mut Legacy> {
-        (!self.is_in_test).then(|| self.legacies.entry(role.clone()).or_default())
+        let role = role.as_deref().unwrap_or(Path::new(""));
+        (!self.is_in_test).then(|| self.legacies.entry(role.into()).or_default())
     }
 
-    pub fn read(&mut self, read: &Read, scope: &mut Scope, project: &Project) {
+    pub fn read(&mut self, read: &Read, scope: &Scope, project: &Project) {
         self.facts.note(read, scope, project, self.spelling);
     }
 
@@ -192,13 +194,13 @@ impl<'a> Notes<'a> {
             files: self
                 .entered
                 .iter()
-                .filter(|file| self.selected.contains(file.as_path()))
+                .filter(|file| self.selected.contains(file))
                 .count(),
             facts: self.facts.finish().collect(),
             skipped: self.skipped.into_values().collect(),
             manifests: Vec::new(),
             unreadable: faults
-                .filter(|fault| self.selected.contains(&*fault.place.path))
+                .filter(|fault| self.selected.contains(&fault.place.path))
                 .collect(),
         }
     }

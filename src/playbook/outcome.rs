@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::scope::Run;
 use super::text::Text;
 use crate::source::Span;
+use crate::syntax::jinja::Expr;
 use crate::syntax::yaml::Node;
 
 #[derive(Clone, Default)]
@@ -87,6 +88,15 @@ impl Known {
         truth.map_or(Self::Unknown, Self::Bool)
     }
 
+    pub fn of_literal(expr: &Expr) -> Self {
+        match expr {
+            Expr::Str(word) => Self::Str((*word.text).into()),
+            Expr::Int(number) => Self::Int(*number),
+            Expr::Bool(truth) => Self::Bool(*truth),
+            _ => Self::Unknown,
+        }
+    }
+
     pub fn of_data(node: &Node) -> Self {
         match (node.as_int(), node.text()) {
             (Some(number), _) => Self::Int(number),
@@ -133,6 +143,21 @@ impl Outcome {
             .any(|misread| misread.harm > Harm::StandIn)
     }
 
+    pub fn shares_result_with(&self, other: &Self) -> bool {
+        let first = self.misreads.first().zip(other.misreads.first());
+        first.is_some_and(|(own, other)| Rc::ptr_eq(&own.origin.run, &other.origin.run))
+    }
+
+    /// `is defined`, or with `expected` false, `is undefined`.
+    pub fn is_defined(self, expected: bool) -> Self {
+        let truth = match self.value {
+            Known::Unknown => None,
+            Known::Undefined => Some(!expected),
+            _ => Some(expected),
+        };
+        self.at_least(Harm::Raises).giving(Known::from_truth(truth))
+    }
+
     /// Forgets the misreads that do less than this harm.
     pub fn at_least(mut self, harm: Harm) -> Self {
         self.misreads.retain(|misread| misread.harm >= harm);
@@ -149,13 +174,17 @@ impl Outcome {
     /// `self and next`, or with `decisive` true, `self or next`.
     pub fn then(self, decisive: bool, next: impl FnOnce() -> Self) -> Self {
         let truth = self.value.truth();
-        if truth == Some(decisive) {
+        if truth == Some(decisive) && self.misreads.is_empty() {
             return self;
         }
         let next = next();
+        let is_sound = next.misreads.is_empty();
+        if truth == Some(decisive) && !(is_sound && next.value.truth() == truth) {
+            return self;
+        }
         if next.value.truth() == Some(decisive) {
             // Where a sound operand decides the whole, a stand-in before it does no harm.
-            let harm = if next.misreads.is_empty() {
+            let harm = if is_sound {
                 Harm::Undefined
             } else {
                 Harm::StandIn

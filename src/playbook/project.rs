@@ -2,31 +2,34 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-
+use super::by_path::Cache;
 use super::layout::{self, Layout};
 use super::model::{Name, Tasks, Vars};
+use super::search::Found;
 use super::snippet::Snippet;
 use super::text::Text;
 use super::{Setting, read};
 use crate::source::Unreadable;
 use crate::syntax::jinja::Delimiters;
 use crate::syntax::yaml::Node;
+use crate::workspace::absolute;
 
 pub struct Project<'a> {
     pub setting: &'a Setting<'a>,
     pub layout: Layout,
-    texts: Cache<PathBuf, Result<Rc<Text>, Unreadable>>,
-    documents: Cache<PathBuf, Result<Document, Unreadable>>,
-    tasks: Cache<PathBuf, Option<Tasks>>,
-    vars: Cache<PathBuf, Option<Vars>>,
-    templates: Cache<(PathBuf, Delimiters), Option<Rc<Snippet>>>,
-    roles: Cache<PathBuf, Rc<RoleMeta>>,
+    texts: Cache<Result<Rc<Text>, Unreadable>>,
+    documents: Cache<Result<Document, Unreadable>>,
+    tasks: Cache<Option<Tasks>>,
+    vars: Cache<Option<Vars>>,
+    /// In the usual delimiters.
+    templates: Cache<Option<Rc<Snippet>>>,
+    roles: Cache<Rc<RoleMeta>>,
+    yaml_below: Cache<Vec<PathBuf>>,
+    pub found: Found,
     /// Files of Ansible's that cannot be read.
     pub unreadable: RefCell<BTreeMap<PathBuf, Unreadable>>,
 }
@@ -52,16 +55,18 @@ impl<'a> Project<'a> {
             vars: Cache::default(),
             templates: Cache::default(),
             roles: Cache::default(),
+            yaml_below: Cache::default(),
+            found: Found::default(),
             unreadable: RefCell::default(),
         }
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
-        self.layout.files.contains(path) || self.setting.workspace.files.is_file(path)
+        self.layout.has_file(path) || self.setting.workspace.files.is_file(path)
     }
 
     pub fn text(&self, path: &Path) -> Result<Rc<Text>, Unreadable> {
-        self.texts.get(path.to_owned(), || {
+        self.texts.get(path, || {
             let source = self.setting.workspace.files.source(path)?;
             Ok(Text::of(Arc::new(source)))
         })
@@ -69,7 +74,7 @@ impl<'a> Project<'a> {
 
     /// An encrypted file reads as an empty one.
     pub fn document(&self, path: &Path) -> Result<Document, Unreadable> {
-        self.documents.get(path.to_owned(), || {
+        self.documents.get(path, || {
             let text = self.text(path)?;
             if text.as_str().starts_with("$ANSIBLE_VAULT;") {
                 return Ok((text, Node::default()));
@@ -92,7 +97,7 @@ impl<'a> Project<'a> {
 
     /// Plays or tasks. `None` unless the file holds a list.
     pub fn tasks(&self, path: &Path) -> Option<Tasks> {
-        self.tasks.get(path.to_owned(), || {
+        self.tasks.get(path, || {
             let (text, root) = self.document(path).ok()?;
             root.is_sequence().then(|| read::tasks(&text, &root))
         })
@@ -100,27 +105,32 @@ impl<'a> Project<'a> {
 
     /// `None` unless the file holds a mapping.
     pub fn vars(&self, path: &Path) -> Option<Vars> {
-        self.vars.get(path.to_owned(), || {
+        self.vars.get(path, || {
             let (text, root) = self.document(path).ok()?;
             root.is_mapping().then(|| read::vars(&text, &root))
         })
     }
 
     pub fn template(&self, path: &Path, delimiters: &Delimiters) -> Option<Rc<Snippet>> {
-        self.templates
-            .get((path.to_owned(), delimiters.clone()), || {
-                let text = self.text(path);
-                // A folder of templates may also hold large files that are only copied.
-                if let (Err(fault), "j2") = (&text, layout::extension(path)) {
-                    self.refuse(fault.clone());
-                }
-                let text = text.ok()?;
-                Some(Rc::new(Snippet::template_file(text, delimiters.clone())))
-            })
+        let parse = || {
+            let text = self.text(path);
+            // A folder of templates may also hold large files that are only copied.
+            if let (Err(fault), "j2") = (&text, layout::extension(path)) {
+                self.refuse(fault.clone());
+            }
+            Some(Rc::new(Snippet::template_file(
+                text.ok()?,
+                delimiters.clone(),
+            )))
+        };
+        match *delimiters == Delimiters::default() {
+            true => self.templates.get(path, parse),
+            false => parse(),
+        }
     }
 
     pub fn role_meta(&self, role: &Path) -> Rc<RoleMeta> {
-        self.roles.get(role.to_owned(), || {
+        self.roles.get(role, || {
             let mut meta = RoleMeta::default();
             let files = ["main", "argument_specs"].map(|name| self.role_file(role, "meta", name));
             for (text, root) in files.iter().flatten().filter_map(|file| self.require(file)) {
@@ -144,16 +154,17 @@ impl<'a> Project<'a> {
 
     /// A role's file, whose name may be given without its ending.
     pub fn role_file(&self, role: &Path, folder: &str, name: &str) -> Option<PathBuf> {
-        let files = [".yml", ".yaml", ".json", ""]
-            .map(|ending| role.join(folder).join(format!("{name}{ending}")));
-        let is_listed = self.layout.roles.contains(role) && !name.contains("..");
-        files.into_iter().find(|file| {
-            if is_listed {
-                self.layout.files.contains(file)
-            } else {
-                self.is_file(file)
-            }
-        })
+        let stem = match name.contains('/') {
+            true => absolute(&role.join(folder), Path::new(name)),
+            false => role.join(folder).join(name),
+        };
+        let is_listed = self.layout.is_role(role) && !name.contains("..");
+        let mut files = [".yml", ".yaml", ".json", ""].into_iter().map(|ending| {
+            let mut file = stem.clone();
+            file.as_mut_os_string().push(ending);
+            file
+        });
+        files.find(|file| self.layout.has_file(file) || !is_listed && self.is_file(file))
     }
 
     /// A role's `defaults` or `vars`: one file, or a folder of them.
@@ -162,29 +173,12 @@ impl<'a> Project<'a> {
             return vec![file];
         }
         let folder = role.join(folder).join(name);
-        self.layout
-            .below(&folder)
-            .filter(|file| layout::is_yaml(file))
-            .cloned()
-            .collect()
-    }
-}
-
-pub struct Cache<K, V>(RefCell<FxHashMap<K, V>>);
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(RefCell::default())
-    }
-}
-
-impl<K: Eq + Hash, V: Clone> Cache<K, V> {
-    pub fn get(&self, key: K, work: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.borrow().get(&key) {
-            return known.clone();
-        }
-        let answer = work();
-        self.0.borrow_mut().insert(key, answer.clone());
-        answer
+        self.yaml_below.get(&folder, || {
+            let files = self.layout.below(&folder);
+            files
+                .filter(|file| layout::is_yaml(file))
+                .cloned()
+                .collect()
+        })
     }
 }

@@ -125,7 +125,7 @@ impl<'a> Reader<'a> {
                 }
             }
             match expr {
-                Expr::If(parts) => self.check_branch(snippet, &parts[0], !is_nothing(&parts[2])),
+                Expr::If(parts) => self.check_branch(snippet, &parts[0], !parts[2].is_nothing()),
                 Expr::Filter(filter) if short(&filter.name) == "ternary" => {
                     self.check_branch(snippet, &filter.to, true)
                 }
@@ -288,8 +288,4 @@ fn access(expr: &Expr) -> Option<(&Expr, &Expr, bool)> {
         },
         _ => None,
     }
-}
-
-fn is_nothing(expr: &Expr) -> bool {
-    matches!(expr, Expr::Other(parts) | Expr::Output(parts) if parts.is_empty())
 }

@@ -120,7 +120,7 @@ pub fn edits(read: &Read, spelling: Spelling) -> Option<Vec<Edit>> {
             span,
             format!("ansible_facts{quote}, {quote}{fact}"),
         )],
-        Form::Path => vec![replace(span, format!("ansible_facts.{fact}"))],
+        Form::Path(_) => vec![replace(span, format!("ansible_facts.{fact}"))],
         Form::Get(method) => vec![
             replace(text.in_file(method), "ansible_facts.get".to_owned()),
             replace(span, fact.to_owned()),

@@ -1,12 +1,13 @@
 //! The variables that the project itself has set, and the modules that have run, at one task.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::builtin;
+use super::hosts::Holds;
 use super::model::{Call, Name, Task, Vars};
 use super::project::Project;
 use super::search::{Resolved, Whereabouts};
@@ -98,8 +99,8 @@ pub enum Binding {
     Flag(bool),
     /// Made from a misread, which is reported where it happens.
     Suspect,
-    /// A host's variables, out of `hostvars`.
-    HostVars,
+    /// Made from `hostvars`.
+    Holds(Holds),
     Opaque,
 }
 
@@ -108,7 +109,7 @@ pub enum Binding {
 pub struct Host {
     /// From `set_fact`, `register` and `include_vars`.
     pub variables: FxHashMap<Name, Binding>,
-    pub facts: Facts,
+    pub facts: RefCell<Facts>,
 }
 
 /// The facts of the modules that have run. Modules are looked up only once a name is in doubt.

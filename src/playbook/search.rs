@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::by_path::Cache;
 use super::layout::parent;
 use super::model::{Base, Name, Target};
 use super::project::Project;
@@ -26,35 +27,49 @@ pub enum Resolved {
     Unknown,
 }
 
+/// What searches have found so far.
+#[derive(Default)]
+pub struct Found {
+    /// By the folder of a file.
+    homes: Cache<Arc<Home>>,
+    libraries: Cache<Option<Arc<Home>>>,
+    /// By the root of the home that asks, with the module's name after it.
+    modules: Cache<Option<Resolved>>,
+}
+
 impl Project<'_> {
+    fn home_of(&self, file: &Path) -> Arc<Home> {
+        self.found
+            .homes
+            .get(parent(file), || self.setting.workspace.home_of(file))
+    }
+
     /// The first file of that name, or every one that an inexact name may stand for.
     /// `usual` is the folder that holds files of its kind, such as `templates`.
     pub fn find_files(&self, target: &Target, usual: &str, from: Whereabouts) -> Vec<PathBuf> {
         let own = parent(from.file);
-        let bases = match target.base {
-            Base::Role => Vec::from_iter(from.role.map(Path::to_owned)),
-            Base::Playbook => vec![from.playbook.to_owned()],
-            Base::Search => {
-                let beside = (usual == "tasks").then(|| own.to_owned());
-                let searched = [from.role, Some(own), Some(from.playbook)]
-                    .into_iter()
-                    .flatten();
-                let searched = searched.flat_map(|base| [base.join(usual), base.to_owned()]);
-                beside.into_iter().chain(searched).collect()
-            }
+        let beside = (usual == "tasks").then(|| own.to_owned());
+        let searched = match target.base {
+            Base::Role => [from.role, None, None],
+            Base::Playbook => [Some(from.playbook), None, None],
+            Base::Search => [from.role, Some(own), Some(from.playbook)],
         };
-        let mut places = bases
-            .iter()
-            .map(|base| workspace::absolute(base, Path::new(&target.pattern)));
+        let is_searched = target.base == Base::Search;
+        let below = searched.into_iter().flatten().flat_map(|base| {
+            is_searched
+                .then(|| base.join(usual))
+                .into_iter()
+                .chain([base.to_owned()])
+        });
+        let bases = beside.filter(|_| is_searched).into_iter().chain(below);
+        let place = |base: PathBuf| workspace::absolute(&base, Path::new(&target.pattern));
         if target.is_exact() {
-            return Vec::from_iter(places.find(|file| self.is_file(file)));
+            return Vec::from_iter(bases.map(place).find(|file| self.is_file(file)));
         }
         // A name that starts with an unknown part fits too much, outside the usual folder.
-        let is_vague = target.base == Base::Search && target.pattern.starts_with(ANY);
-        let places = places
-            .zip(&bases)
-            .filter(|(_, base)| !is_vague || base.iter().any(|part| part == usual));
-        let mut found = places.map(|(pattern, _)| self.matching(&pattern));
+        let is_vague = is_searched && target.pattern.starts_with(ANY);
+        let bases = bases.filter(|base| !is_vague || base.iter().any(|part| part == usual));
+        let mut found = bases.map(|base| self.matching(&place(base)));
         found.find(|files| !files.is_empty()).unwrap_or_default()
     }
 
@@ -73,8 +88,7 @@ impl Project<'_> {
         from: Whereabouts,
     ) -> Option<PathBuf> {
         let files = &self.setting.workspace.files;
-        let exists =
-            |folder: &PathBuf| self.layout.roles.contains(folder) || files.is_folder(folder);
+        let exists = |folder: &PathBuf| self.layout.is_role(folder) || files.is_folder(folder);
         let below = |base: &Path| workspace::absolute(base, Path::new(&name.pattern));
         match name.base {
             _ if !name.is_exact() || name.is_blank() => return None,
@@ -82,7 +96,7 @@ impl Project<'_> {
             Base::Playbook => return Some(below(from.playbook)).filter(exists),
             Base::Search => {}
         }
-        let home = self.setting.workspace.home_of(from.file);
+        let home = self.home_of(from.file);
         let in_collection = |collection: &str, role: &str| {
             let collection = self.setting.workspace.collection(&home, collection)?;
             Some(collection.root.join("roles").join(role)).filter(exists)
@@ -104,7 +118,6 @@ impl Project<'_> {
             .layout
             .above(from.file)
             .map(|folder| folder.join("roles"));
-        let is_named = |role: &&PathBuf| role.ends_with(&name.pattern);
         qualified
             .and_then(|(collection, role)| in_collection(collection, role))
             .or_else(listed)
@@ -117,7 +130,7 @@ impl Project<'_> {
                     .find(exists)
             })
             // `roles_path` may name any folder of the project.
-            .or_else(|| self.layout.roles.iter().find(is_named).cloned())
+            .or_else(|| self.layout.role_named(Path::new(&name.pattern)).cloned())
             .or_else(|| {
                 Some(below(from.playbook)).filter(|path| name.pattern.contains('/') && exists(path))
             })
@@ -129,30 +142,31 @@ impl Project<'_> {
         let analysed = |module: Module| Resolved::Analysed((self.setting.traits)(&module));
         let builtin = builtin::named(name).map(Resolved::Builtin);
         let short = name.strip_prefix("ansible.legacy.").unwrap_or(name);
-        let home = workspace.home_of(from.file);
+        if let Some(builtin) = builtin.clone().filter(|_| short.contains('.')) {
+            return builtin;
+        }
+        let home = self.home_of(from.file);
+        let qualified = |name: &str| {
+            let find = || workspace.find_module(&home, name).map(analysed);
+            self.found.modules.get(home.root.join(name), find)
+        };
         if short.contains('.') {
-            return builtin
-                .or_else(|| workspace.find_module(&home, name).map(analysed))
-                .unwrap_or(Resolved::Unknown);
+            return qualified(name).unwrap_or(Resolved::Unknown);
         }
         let in_collection = |collection: &str| match collection {
             "ansible.builtin" | "ansible.legacy" => builtin.clone(),
-            _ => workspace
-                .find_module(&home, &format!("{collection}.{short}"))
-                .map(analysed),
+            _ => qualified(&format!("{collection}.{short}")),
         };
         let in_library = || {
-            let folders = from
-                .role
-                .into_iter()
-                .chain([from.playbook])
-                .chain(self.layout.above(from.file));
-            let mut homes = folders.map(|folder| Arc::new(Home::loose(folder)));
-            homes.find_map(|home| {
-                workspace
-                    .files
-                    .is_folder(&home.modules())
-                    .then(|| workspace.module_in(&home, short))?
+            let near = from.role.into_iter().chain([from.playbook]);
+            let mut folders = near.chain(self.layout.above(from.file));
+            folders.find_map(|folder| {
+                let home = self.found.libraries.get(folder, || {
+                    Some(Arc::new(Home::loose(folder)))
+                        .filter(|home| workspace.files.is_folder(&home.modules()))
+                })?;
+                let find = || workspace.module_in(&home, short).map(analysed);
+                self.found.modules.get(folder.join(short), find)
             })
         };
         let own = || (home.layout == HomeLayout::Collection).then(|| in_collection(home.key()))?;
@@ -170,7 +184,7 @@ impl Project<'_> {
                     .filter(|_| is_searched)
                     .find_map(|collection| in_collection(collection))
             })
-            .or_else(|| in_library().map(analysed))
+            .or_else(in_library)
             .or(builtin.clone())
             .or_else(own)
             .unwrap_or(Resolved::Unknown)

@@ -89,10 +89,6 @@ impl Text {
         &self.file.path
     }
 
-    pub fn folder(&self) -> &Path {
-        self.path().parent().unwrap_or(self.path())
-    }
-
     pub fn in_file(&self, inner: Span) -> Span {
         match &self.origin {
             Origin::File => inner,

@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
+use super::hosts::{self, Holds, Host};
 use super::model::Target;
+use super::scope::Scope;
 use super::snippet::Snippet;
 use super::target::ANY;
 use super::text::Text;
@@ -16,8 +18,6 @@ pub struct Read<'a> {
     pub span: Span,
     /// Through `hostvars`, which holds no variables of plays, roles or tasks.
     pub of_host: bool,
-    /// The variable whose key this is. The read counts if that holds a host's variables.
-    pub holder: Option<&'a str>,
     pub form: Form,
 }
 
@@ -31,8 +31,8 @@ pub enum Form {
     Key,
     /// `extract(hostvars, ['name', 'inner'])`.
     FirstKey,
-    /// `map(attribute='name.inner')`.
-    Path,
+    /// `map(attribute='name.inner')`, with the part of the path before the name.
+    Path(&'static str),
     /// `hostvars[host].get('name')`, with the span of `get`.
     Get(Span),
     /// `lookup('vars', 'name')`, with the span of the call's last character.
@@ -49,10 +49,10 @@ pub enum Use<'a> {
     Template(Target),
 }
 
-pub fn visit_uses(snippet: &Snippet, visit: &mut dyn FnMut(Use)) {
+pub fn visit_uses(snippet: &Snippet, scope: &Scope, visit: &mut dyn FnMut(Use)) {
     let mut finder = Finder {
         text: &snippet.text,
-        holder: None,
+        scope,
         visit,
     };
     snippet.expr.iter().for_each(|root| {
@@ -72,29 +72,28 @@ pub fn short(name: &str) -> &str {
 
 struct Finder<'a> {
     text: &'a Rc<Text>,
-    holder: Option<&'a str>,
+    scope: &'a Scope,
     visit: &'a mut dyn FnMut(Use),
 }
 
-impl<'a> Finder<'a> {
-    fn inspect(&mut self, expr: &'a Expr) {
+impl Finder<'_> {
+    /// Whether the value holds variables, and if so whether they come from `hostvars`.
+    fn variables_of(&self, value: &Expr) -> Option<bool> {
+        hosts::held_by(value, self.scope)?.of_host()
+    }
+
+    fn inspect(&mut self, expr: &Expr) {
         match expr {
             Expr::Name(word) => self.found(&word.text, word.span, false, Form::Identifier),
-            Expr::Get { of, key, dotted } => {
-                let held = variables_of(of);
-                let is_prefixed = key.as_str().is_some_and(|key| key.starts_with("ansible_"));
-                self.holder = of.as_name().filter(|_| held.is_none() && is_prefixed);
-                match (held.or(self.holder.map(|_| true)), &**key) {
-                    (Some(of_host), Expr::Str(word)) if *dotted => {
-                        self.found(&word.text, word.span, of_host, Form::Identifier)
-                    }
-                    (Some(of_host), _) => self.named_by(key, of_host, Form::Subscript),
-                    (None, _) => {}
+            Expr::Get { of, key, dotted } => match (self.variables_of(of), &**key) {
+                (Some(of_host), Expr::Str(word)) if *dotted => {
+                    self.found(&word.text, word.span, of_host, Form::Identifier)
                 }
-                self.holder = None;
-            }
+                (Some(of_host), _) => self.named_by(key, of_host, Form::Subscript),
+                (None, _) => {}
+            },
             Expr::Binary(Operator::In, key, within) => {
-                if let Some(of_host) = variables_of(within) {
+                if let Some(of_host) = self.variables_of(within) {
                     self.named_by(key, of_host, Form::Other);
                 }
             }
@@ -114,7 +113,7 @@ impl<'a> Finder<'a> {
             key,
             dotted: true,
         } = callee
-            && let (Expr::Str(method), Some(of_host)) = (&**key, variables_of(of))
+            && let (Expr::Str(method), Some(of_host)) = (&**key, self.variables_of(of))
             && &*method.text == "get"
         {
             return self.named_by(first, of_host, Form::Get(method.span));
@@ -146,20 +145,24 @@ impl<'a> Finder<'a> {
     }
 
     fn filter(&mut self, filter: &Applied) {
-        match extracted(filter) {
-            Some([Expr::List(keys), ..]) => keys
+        match hosts::extracted(filter).flatten() {
+            Some(Expr::List(keys)) => keys
                 .iter()
                 .take(1)
                 .for_each(|key| self.named_by(key, true, Form::FirstKey)),
-            Some([key, ..]) => self.named_by(key, true, Form::Key),
-            _ => {}
+            Some(key) => self.named_by(key, true, Form::Key),
+            None => {}
         }
         let path = match short(&filter.name) {
-            "selectattr" | "rejectattr" | "groupby" => filter.args.get(0, "attribute"),
+            "selectattr" | "rejectattr" | "groupby" | "attr" => filter.args.get(0, "attribute"),
             _ => filter.args.named("attribute"),
         };
-        if let Some(path) = path.filter(|_| is_list_of_hosts(&filter.to)) {
-            self.named_by(path, true, Form::Path);
+        let Some(path) = path else { return };
+        match hosts::held_by(&filter.to, self.scope) {
+            Some(Holds::List(Host::Bare)) => self.named_by(path, true, Form::Path("")),
+            Some(Holds::List(Host::Entry)) => self.named_by(path, true, Form::Path("value.")),
+            Some(Holds::One(Host::Bare)) => self.named_by(path, true, Form::Other),
+            _ => {}
         }
     }
 
@@ -170,6 +173,7 @@ impl<'a> Finder<'a> {
         {
             visit_uses(
                 &Snippet::template(self.text.inside_quotes(word.span)),
+                self.scope,
                 self.visit,
             );
         }
@@ -180,11 +184,14 @@ impl<'a> Finder<'a> {
         if let Expr::Str(word) = key
             && !jinja::has_tags(&word.text)
         {
-            let name = match form {
-                Form::Path => word.text.split('.').next().unwrap_or_default(),
-                _ => &word.text,
+            let (before, name) = match form {
+                Form::Path(before) => {
+                    let path = word.text.strip_prefix(before).unwrap_or_default();
+                    (before.len(), path.split('.').next().unwrap_or_default())
+                }
+                _ => (0, &*word.text),
             };
-            let start = word.span.start as usize + 1;
+            let start = word.inside_quotes().start as usize + before;
             let span = Span::from(start..start + name.len());
             let is_verbatim =
                 self.text.at(span) == name && word.span.range().len() == word.text.len() + 2;
@@ -204,7 +211,6 @@ impl<'a> Finder<'a> {
             name,
             span,
             of_host,
-            holder: self.holder,
             form,
         }));
     }
@@ -235,76 +241,4 @@ fn built_name(key: &Expr) -> Option<(String, Span)> {
         },
         _ => None,
     }
-}
-
-/// Whether the value holds a host's variables, and if so whether it comes from `hostvars`.
-pub fn variables_of(value: &Expr) -> Option<bool> {
-    let is_host = match value.resolved() {
-        Expr::Name(word) => return (&*word.text == "vars").then_some(false),
-        Expr::Get { of, key, .. } => {
-            let is_method = matches!(key.as_str(), Some("keys" | "values" | "items" | "get"));
-            is_hostvars(of) && !is_method
-                || is_list_of_hosts(of)
-                || **key == Expr::Int(1) && is_host_pair(of)
-        }
-        Expr::Element(list) => is_list_of_hosts(list),
-        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "get"),
-        Expr::Filter(filter) => match short(&filter.name) {
-            "extract" => extracted(filter).is_some_and(<[Expr]>::is_empty),
-            "first" | "last" | "random" => is_list_of_hosts(&filter.to),
-            "default" | "d" => return variables_of(&filter.to),
-            _ => false,
-        },
-        _ => false,
-    };
-    is_host.then_some(true)
-}
-
-pub fn is_host(value: &Expr) -> bool {
-    variables_of(value) == Some(true)
-}
-
-fn is_hostvars(value: &Expr) -> bool {
-    value.resolved().as_name() == Some("hostvars")
-}
-
-fn is_method_of_hostvars(callee: &Expr, method: &str) -> bool {
-    matches!(callee, Expr::Get { of, key, .. } if is_hostvars(of) && key.as_str() == Some(method))
-}
-
-fn is_host_pair(value: &Expr) -> bool {
-    let Expr::Element(pairs) = value.resolved() else {
-        return false;
-    };
-    match &**pairs {
-        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "items"),
-        Expr::Filter(filter) => {
-            matches!(&*filter.name, "dictsort" | "items") && is_hostvars(&filter.to)
-        }
-        _ => false,
-    }
-}
-
-pub fn is_list_of_hosts(value: &Expr) -> bool {
-    match value.resolved() {
-        Expr::Call { callee, .. } => is_method_of_hostvars(callee, "values"),
-        Expr::Filter(filter) => match short(&filter.name) {
-            "map" => extracted(filter).is_some_and(<[Expr]>::is_empty),
-            "list" | "select" | "reject" | "selectattr" | "rejectattr" | "sort" | "unique"
-            | "reverse" => is_list_of_hosts(&filter.to),
-            _ => false,
-        },
-        _ => false,
-    }
-}
-
-/// The keys in `extract(hostvars, KEYS)` or `map('extract', hostvars, KEYS)`.
-fn extracted(filter: &Applied) -> Option<&[Expr]> {
-    let args = match (short(&filter.name), &filter.args.positional[..]) {
-        ("extract", args) => args,
-        ("map", [name, args @ ..]) if name.as_str().map(short) == Some("extract") => args,
-        _ => return None,
-    };
-    let (container, keys) = args.split_first()?;
-    (is_hostvars(container) && filter.args.named.is_empty()).then_some(keys)
 }

@@ -173,7 +173,7 @@ mod tests {
         ) {
             for comment in comments(&text) {
                 prop_assert!(text[comment.extent.range()].contains(MARKER));
-                prop_assert!(text[comment.place.span.range()].starts_with(['#', '{']));
+                prop_assert!(text[comment.place.span.range()].starts_with(['#', '{']), "no comment");
             }
         }
     }

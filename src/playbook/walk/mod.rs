@@ -1,23 +1,25 @@
 //! Goes through plays, roles and includes in the order of a run, and keeps the scope.
 
+mod conditions;
 mod module;
+mod play;
 mod reads;
 mod role;
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::layout::{self, parent};
-use super::model::{Kind, Name, Play, RoleUse, Target, Task, Tasks, Vars, snippets_of};
+use super::hosts::{self, Holds, Host};
+use super::layout;
+use super::model::{Items, Kind, Name, Target, Task, Tasks, Vars, snippets_of};
 use super::notes::Notes;
-use super::outcome::{Harm, Known, Outcome};
-use super::preview::Preview;
 use super::project::Project;
 use super::scope::{Binding, Course, Scope};
 use super::search::Whereabouts;
-use super::variables::is_list_of_hosts;
+use play::PlayState;
 
 /// How often one playbook may enter the same file, and how deep includes may nest.
 const MAX_VISITS: usize = 16;
@@ -73,24 +75,14 @@ impl Context {
     }
 }
 
-/// What lasts until the end of a play.
-#[derive(Default)]
-struct PlayState {
-    has_stopped: bool,
-    notified: FxHashSet<Name>,
-    handlers: Vec<(Tasks, Context)>,
-    /// A role that several others depend on runs once.
-    dependencies: FxHashSet<PathBuf>,
-}
-
 /// One walk, from one playbook or role.
 pub struct Walker<'a, 'p> {
     pub project: &'p Project<'p>,
     pub notes: &'a mut Notes<'p>,
     pub scope: Scope,
     play: PlayState,
-    visits: FxHashMap<PathBuf, usize>,
-    open: Vec<PathBuf>,
+    visits: FxHashMap<OsString, usize>,
+    open: Vec<OsString>,
 }
 
 impl<'a, 'p> Walker<'a, 'p> {
@@ -105,20 +97,24 @@ impl<'a, 'p> Walker<'a, 'p> {
         }
     }
 
-    /// Works on a file, unless that would repeat without end.
-    fn within(&mut self, file: &Path, work: impl FnOnce(&mut Self)) {
-        let visits = self.visits.entry(file.to_owned()).or_default();
-        if *visits == MAX_VISITS
+    fn is_worn_out(&self, file: &Path) -> bool {
+        self.visits.get(file.as_os_str()) == Some(&MAX_VISITS)
+    }
+
+    /// Works on a file, unless that would repeat without end. Gives whether it did.
+    fn within(&mut self, file: &Path, work: impl FnOnce(&mut Self)) -> bool {
+        if self.is_worn_out(file)
             || self.open.len() == MAX_NESTING
-            || self.open.iter().any(|open| open == file)
+            || self.open.iter().any(|open| open == file.as_os_str())
         {
-            return;
+            return false;
         }
-        *visits += 1;
+        *self.visits.entry(file.into()).or_default() += 1;
         self.notes.entered(file);
-        self.open.push(file.to_owned());
+        self.open.push(file.into());
         work(self);
         self.open.pop();
+        true
     }
 
     pub fn tasks_file(&mut self, file: &Path, context: &Context) {
@@ -136,15 +132,17 @@ impl<'a, 'p> Walker<'a, 'p> {
         let depth = self.scope.depth();
         self.scope.declare_all(&keywords.vars);
         if let Some(repeat) = &keywords.repeat {
-            let is_over_hosts = repeat.is_plain && repeat.over.expr().is_some_and(is_list_of_hosts);
-            self.scope.declare(
-                &repeat.item,
-                if is_over_hosts {
-                    Binding::HostVars
-                } else {
-                    Binding::Opaque
-                },
-            );
+            let over = repeat
+                .over
+                .expr()
+                .and_then(|over| hosts::held_by(over, &self.scope));
+            let item = match (repeat.items, over) {
+                (Items::Own, Some(list)) => list.element(),
+                (Items::Entries, Some(Holds::Hostvars)) => Some(Holds::One(Host::Entry)),
+                _ => None,
+            };
+            self.scope
+                .declare(&repeat.item, item.map_or(Binding::Opaque, Binding::Holds));
             repeat
                 .index
                 .iter()
@@ -210,151 +208,6 @@ impl<'a, 'p> Walker<'a, 'p> {
             .collect()
     }
 
-    /// Applies the keywords, the loop and the conditions. Also gives the loop's item.
-    fn enter(&mut self, task: &Task, outer: &Context) -> (Context, Known) {
-        let keywords = &task.keywords;
-        let mut context = outer.clone();
-        if let Some(own) = &keywords.collections {
-            context.collections = own.iter().chain(&*outer.collections).cloned().collect();
-        }
-        if let Some(flag) = &keywords.check_mode {
-            let truth = self
-                .preview(task, &Known::Unknown)
-                .snippet(flag)
-                .value
-                .truth();
-            context.check_mode = Some(truth.unwrap_or(false));
-        }
-        if let Some(flag) = &keywords.ignore_errors {
-            let mut preview = self.preview(task, &Known::Unknown);
-            context.errors = match preview.snippet(flag).value.truth() {
-                Some(false) => Errors::Fatal,
-                _ if preview.depends_on_mode => Errors::IgnoredInCheckMode,
-                _ => Errors::Ignored,
-            };
-        }
-        if self.play.has_stopped {
-            context = context.bypassed();
-        }
-        if context.unreached.is_some() {
-            return (context, Known::Unknown);
-        }
-
-        let repeat = keywords.repeat.as_ref();
-        let items = repeat.map_or_else(Outcome::default, |repeat| {
-            self.preview(task, &Known::Unknown).value(&repeat.over)
-        });
-        let item = repeat
-            .filter(|repeat| repeat.is_plain)
-            .map_or(Known::Unknown, |_| items.value.element());
-        let mut preview = self.preview(task, &item);
-        let condition = preview.all(&keywords.when);
-        let is_false = condition.value.truth() == Some(false);
-        let is_astray = condition.fails() || preview.is_suspect;
-        let is_guard = is_false && preview.depends_on_mode && condition.misreads.is_empty();
-        let has_no_items = items.value.is_empty() || matches!(items.value, Known::Undefined);
-        context.unreached = match () {
-            _ if is_guard => Some(Course::Guarded),
-            _ if is_false || is_astray || has_no_items => Some(Course::Bypassed),
-            _ => None,
-        };
-        // A loop is rendered first, and a false condition forgives it only an undefined value.
-        self.misread(
-            items.at_least(if is_guard {
-                Harm::Raises
-            } else {
-                Harm::StandIn
-            }),
-            &context,
-        );
-        if !has_no_items {
-            self.misread(condition, &context);
-        }
-        (context, item)
-    }
-
-    fn preview<'s>(&'s self, task: &'s Task, item: &Known) -> Preview<'s>
-    where
-        'p: 's,
-    {
-        let item = task
-            .keywords
-            .repeat
-            .as_ref()
-            .map(|repeat| (&*repeat.item, item.clone()));
-        Preview::new(self.project, &self.scope, item)
-    }
-
-    fn misread(&mut self, outcome: Outcome, context: &Context) {
-        if context.errors != Errors::IgnoredInCheckMode {
-            outcome
-                .misreads
-                .into_iter()
-                .for_each(|misread| self.notes.misread(misread, self.project));
-        }
-    }
-
-    fn play(&mut self, task: &Task, play: &Play, mut context: Context) {
-        let file = task.text.path();
-        context.playbook = parent(file).into();
-        self.scope.exported.clear();
-        let files = self.find_all(&play.vars_files, "vars", file, &context);
-        let vars = self.vars_files(&files);
-        vars.iter().for_each(|vars| self.scope.declare_all(vars));
-        // The variables of a play's roles are there from its start.
-        for entry in &*play.tasks {
-            if let Kind::Role(
-                used @ RoleUse {
-                    is_dynamic: false, ..
-                },
-            ) = &entry.kind
-                && let Some(role) =
-                    self.project
-                        .find_role(&used.name, &context.collections, context.at(file))
-            {
-                let vars = self.role_vars(&role, Some(used));
-                self.export(&vars);
-            }
-        }
-        self.note_all(
-            task.snippets_before()
-                .chain(&task.keywords.environment.snippets),
-            &context,
-        );
-        self.note_environment(
-            &task.keywords.environment.snippets,
-            &mut FxHashSet::default(),
-        );
-        self.tasks(&play.tasks, &context);
-        self.play
-            .handlers
-            .push((play.handlers.clone(), context.clone()));
-        self.finish_play();
-        self.note_all(vars.iter().flat_map(snippets_of), &context);
-    }
-
-    /// Runs the handlers. Check mode reaches only those that a task which it runs may notify.
-    pub fn finish_play(&mut self) {
-        for (handlers, context) in std::mem::take(&mut self.play.handlers) {
-            for handler in &*handlers {
-                let is_notified = handler
-                    .keywords
-                    .topics
-                    .iter()
-                    .any(|topic| self.play.notified.contains(topic));
-                self.task(
-                    handler,
-                    &if is_notified {
-                        context.clone()
-                    } else {
-                        context.bypassed()
-                    },
-                );
-            }
-        }
-        self.play = PlayState::default();
-    }
-
     fn include(&mut self, task: &Task, targets: &[Target], context: &Context) {
         for target in targets {
             for file in self
@@ -364,7 +217,7 @@ impl<'a, 'p> Walker<'a, 'p> {
                 if target.is_exact() {
                     self.project.require(&file);
                 } else if !layout::is_yaml(&file)
-                    || self.visits.contains_key(&file)
+                    || self.visits.contains_key(file.as_os_str())
                     || self.notes.included.contains(&file)
                 {
                     continue;

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::{Context, Errors, Walker};
+use crate::playbook::hosts;
 use crate::playbook::model::{Effect, Name, Task, snippets_of};
 use crate::playbook::outcome::{Harm, Known, Outcome};
 use crate::playbook::scope::{Binding, Course, Run};
-use crate::playbook::variables::is_host;
 
 impl Walker<'_, '_> {
     pub(super) fn module(
@@ -47,11 +47,13 @@ impl Walker<'_, '_> {
             }
             self.misread(arguments, context);
         }
-        self.effect(task, effect, context, &item);
-        self.scope.host.facts.add(run.clone());
+        self.scope.host.facts.get_mut().add(run.clone());
         if let Some(legacy) = self.notes.legacy(&context.role) {
             legacy.facts.add(run.clone());
         }
+        // `when: packages is undefined` asks whether this module has run before.
+        self.note_all(keywords.when.iter(), context);
+        self.effect(task, effect, context, &item);
         if let Some(name) = &keywords.register {
             self.set(name, Binding::Result(run.clone()), context);
         }
@@ -112,6 +114,11 @@ impl Walker<'_, '_> {
                 self.note_all(snippets_of(facts), context);
                 let mut set = Vec::new();
                 for (name, value) in facts.iter() {
+                    if context.unreached == Some(Course::Guarded)
+                        && self.scope.host.variables.contains_key(name)
+                    {
+                        continue;
+                    }
                     let mut preview = self.preview(task, item);
                     let outcome = if is_reached {
                         preview.value(value)
@@ -120,7 +127,12 @@ impl Walker<'_, '_> {
                     };
                     let binding = match &outcome.value {
                         _ if !outcome.misreads.is_empty() || preview.is_suspect => Binding::Suspect,
-                        _ if value.expr().is_some_and(is_host) => Binding::HostVars,
+                        _ if let Some(held) = value
+                            .expr()
+                            .and_then(|value| hosts::held_by(value, &self.scope)) =>
+                        {
+                            Binding::Holds(held)
+                        }
                         Known::Bool(truth) if preview.depends_on_mode => Binding::Flag(*truth),
                         Known::Result {
                             read,
@@ -137,11 +149,18 @@ impl Walker<'_, '_> {
             Effect::SetNames(names) => names
                 .iter()
                 .for_each(|name| self.set(name, Binding::Opaque, context)),
-            Effect::IncludeVars(targets) => {
-                let files = self.find_all(targets, "vars", file, context);
+            Effect::IncludeVars(targets, holder) => {
+                let mut files = self.find_all(targets, "vars", file, context);
+                files.retain(|file| self.within(file, |_| {}));
                 let vars = self.vars_files(&files);
-                let all = vars.iter().flat_map(|vars| vars.iter());
-                all.for_each(|(name, value)| self.set(name, Binding::Lazy(value.clone()), context));
+                match holder {
+                    Some(name) => self.set(name, Binding::Opaque, context),
+                    None => {
+                        for (name, value) in vars.iter().flat_map(|vars| vars.iter()) {
+                            self.set(name, Binding::Lazy(value.clone()), context);
+                        }
+                    }
+                }
                 self.note_all(vars.iter().flat_map(snippets_of), context);
             }
             Effect::Render(targets, delimiters) => {

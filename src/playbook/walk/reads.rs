@@ -25,7 +25,7 @@ impl Walker<'_, '_> {
             .project
             .find_files(target, "templates", context.at(from));
         files.retain(|file| {
-            target.is_exact() || !target.is_blank() && !self.visits.contains_key(file)
+            target.is_exact() || !target.is_blank() && !self.visits.contains_key(file.as_os_str())
         });
         files
             .iter()
@@ -42,17 +42,17 @@ impl Walker<'_, '_> {
         let template = self.project.template(file, delimiters)?;
         self.within(file, |this| {
             this.note_all([&*template].into_iter(), context)
-        });
-        Some(template)
+        })
+        .then_some(template)
     }
 
     pub fn note_all<'s>(&mut self, snippets: impl Iterator<Item = &'s Snippet>, context: &Context) {
         for snippet in snippets {
             let mut templates = Vec::new();
             let is_noted = self.notes.takes(snippet.text.path());
-            visit_uses(snippet, &mut |found| match found {
+            visit_uses(snippet, &self.scope, &mut |found| match found {
                 Use::Variable(read) if is_noted => {
-                    self.notes.read(&read, &mut self.scope, self.project)
+                    self.notes.read(&read, &self.scope, self.project)
                 }
                 Use::Variable(_) => {}
                 Use::Template(target) => templates.push(target),
@@ -71,7 +71,7 @@ impl Walker<'_, '_> {
     pub(super) fn note_environment(&mut self, snippets: &[Snippet], seen: &mut FxHashSet<Name>) {
         let mut values = Vec::new();
         for snippet in snippets {
-            visit_uses(snippet, &mut |found| {
+            visit_uses(snippet, &self.scope, &mut |found| {
                 let Use::Variable(read) = found else { return };
                 self.notes.facts.note_in_environment(&read);
                 if let Some(Binding::Lazy(value)) = self.scope.get(read.name, false)

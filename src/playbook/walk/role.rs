@@ -29,6 +29,13 @@ impl Walker<'_, '_> {
     }
 
     pub fn role(&mut self, role: &Path, used: Option<&RoleUse>, outer: &Context) {
+        let name = used.and_then(|used| used.tasks_from.as_ref());
+        let entry =
+            self.project
+                .role_file(role, "tasks", name.map_or("main", |name| &name.pattern));
+        if entry.as_ref().is_some_and(|file| self.is_worn_out(file)) {
+            return;
+        }
         let depth = self.scope.depth();
         let (context, vars) = self.enter_role(role, used, outer);
         let meta = self.project.role_meta(role);
@@ -49,11 +56,7 @@ impl Walker<'_, '_> {
                 ));
             }
         }
-        let name = used.and_then(|used| used.tasks_from.as_ref());
-        if let Some(file) =
-            self.project
-                .role_file(role, "tasks", name.map_or("main", |name| &name.pattern))
-        {
+        if let Some(file) = entry {
             self.project.require(&file);
             self.tasks_file(&file, &context);
         }

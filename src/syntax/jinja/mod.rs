@@ -94,6 +94,16 @@ pub enum Operator {
     Format,
 }
 
+impl Word {
+    /// The place of a string's content.
+    pub fn inside_quotes(&self) -> Span {
+        Span {
+            start: self.span.start + 1,
+            end: self.span.end.saturating_sub(1),
+        }
+    }
+}
+
 impl Args {
     /// An argument that may be given by position or by name.
     pub fn get(&self, position: usize, name: &str) -> Option<&Expr> {
@@ -125,6 +135,11 @@ impl Expr {
             Self::Name(word) => Some(&word.text),
             _ => None,
         }
+    }
+
+    /// Whether it is a branch that is left out.
+    pub fn is_nothing(&self) -> bool {
+        matches!(self, Self::Other(parts) | Self::Output(parts) if parts.is_empty())
     }
 
     /// What a `Local` stands for; any other expression is itself.
@@ -232,13 +247,38 @@ pub fn template(text: &str, delimiters: &Delimiters) -> Result<Expr, String> {
 
 /// An expression without delimiters, as in a condition.
 pub fn expression(text: &str) -> Result<Expr, String> {
-    within_limit(text, true, SyntaxConfig::default())?;
-    lower::expression(&machinery::parse_expr(text).map_err(cause)?)
+    leniently(text, |text| {
+        within_limit(text, true, SyntaxConfig::default())?;
+        lower::expression(&machinery::parse_expr(text).map_err(cause)?)
+    })
 }
 
 fn parse(text: &str, syntax: SyntaxConfig) -> Result<Expr, String> {
-    within_limit(text, false, syntax.clone())?;
-    lower::template(&machinery::parse(text, "", syntax).map_err(cause)?)
+    leniently(text, |text| {
+        within_limit(text, false, syntax.clone())?;
+        lower::template(&machinery::parse(text, "", syntax.clone()).map_err(cause)?)
+    })
+}
+
+/// Ansible takes two things that the parser does not: the colon in `{% else: %}`, and the
+/// backslash in `'C:\users'`. A second try hides them, and keeps every offset.
+fn leniently(text: &str, parse: impl Fn(&str) -> Result<Expr, String>) -> Result<Expr, String> {
+    parse(text).or_else(|cause| {
+        let mut is_escaped = false;
+        let hidden = text.char_indices().map(|(at, letter)| {
+            let rest = &text[at + letter.len_utf8()..];
+            is_escaped = letter == '\\' && !is_escaped;
+            match letter {
+                ':' if rest.trim_start_matches([' ', '-', '+']).starts_with("%}") => ' ',
+                '\\' if is_escaped && rest.starts_with(['u', 'x', '4', '5', '6', '7']) => '/',
+                _ => letter,
+            }
+        });
+        match hidden.collect::<String>() {
+            same if same == text => Err(cause),
+            hidden => parse(&hidden),
+        }
+    })
 }
 
 fn within_limit(text: &str, in_expression: bool, syntax: SyntaxConfig) -> Result<(), String> {

@@ -249,7 +249,16 @@ fn mapping(children: Vec<Node>) -> Result<Value, String> {
 }
 
 fn drop_overridden(entries: &mut Vec<(Node, Node)>) {
-    if entries.len() < 2 {
+    // Most mappings are small, and their keys differ in length or in their first letter.
+    let mut seen = 0_u128;
+    let is_new = |(key, _): &(Node, Node)| {
+        let text = key.text().unwrap_or_default();
+        let bit = 1 << ((text.len() * 31 + usize::from(text.bytes().next().unwrap_or(0))) % 128);
+        let before = seen;
+        seen |= bit;
+        seen != before
+    };
+    if entries.iter().all(is_new) {
         return;
     }
     let mut later = FxHashSet::with_capacity_and_hasher(entries.len(), Default::default());

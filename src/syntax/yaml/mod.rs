@@ -100,9 +100,9 @@ impl Node {
 
     /// A mapping's key and its value.
     pub fn entry(&self, key: &str) -> Option<&(Node, Node)> {
-        self.entries()
-            .iter()
-            .find(|(name, _)| name.text() == Some(key))
+        self.entries().iter().find(|(name, _)| {
+            matches!(&name.value, Value::Scalar(text) if **text == *key) && !name.is_null()
+        })
     }
 
     /// A mapping's pairs, merged ones first. Empty for anything else.

@@ -1,17 +1,15 @@
 //! From YAML to the model. What Ansible would refuse is passed over.
 
+mod action;
+
 use std::rc::Rc;
 
-use super::arguments::{Argument, Arguments};
 use super::builtin;
-use super::model::{
-    Call, Effect, Keywords, Kind, Loop, Name, Play, RoleUse, Target, Task, Tasks, Vars,
-};
-use super::snippet::{self, Snippet, Value};
+use super::model::{Items, Keywords, Kind, Loop, Name, Play, RoleUse, Target, Task, Tasks, Vars};
+use super::snippet::{self, Value};
 use super::text::Text;
-
-use crate::syntax::jinja::{self, Delimiters};
 use crate::syntax::yaml::{self, Node};
+use action::action;
 
 /// The keywords of a task that are rendered before its module runs, and need no other care.
 const RENDERED: [&str; 24] = [
@@ -251,7 +249,11 @@ fn keywords<'a>(text: &Rc<Text>, node: &'a Node) -> (Keywords, Vec<&'a (Node, No
             }
             key if key == "loop" || key.starts_with("with_") => {
                 let control = |key| node.at(&["loop_control", key])?.text().map(Name::from);
-                let is_plain = matches!(key, "loop" | "with_items" | "with_list");
+                let items = match key {
+                    "loop" | "with_items" | "with_list" => Items::Own,
+                    "with_dict" => Items::Entries,
+                    _ => Items::LookedUp,
+                };
                 // `with_items` flattens, so people also write its one template as a list.
                 let only = value
                     .items()
@@ -259,7 +261,7 @@ fn keywords<'a>(text: &Rc<Text>, node: &'a Node) -> (Keywords, Vec<&'a (Node, No
                     .filter(|_| key == "with_items" && value.items().len() == 1);
                 read.repeat = Some(Loop {
                     over: Value::read(text, only.unwrap_or(value)),
-                    is_plain,
+                    items,
                     item: control("loop_var").unwrap_or_else(|| "item".into()),
                     index: control("index_var"),
                 });
@@ -288,201 +290,4 @@ fn task(text: &Rc<Text>, node: &Node) -> Option<Task> {
         kind,
         keywords,
     })
-}
-
-fn action(
-    text: &Rc<Text>,
-    node: &Node,
-    rest: &[&(Node, Node)],
-    keywords: &mut Keywords,
-) -> Option<Kind> {
-    let (key, value) = rest
-        .iter()
-        .find(|(key, _)| !matches!(key.text(), Some("args" | "static")))?;
-    let mut arguments = Arguments::default();
-    arguments.add(text, value);
-    let module: Name = match key.text()? {
-        "action" | "local_action" => {
-            if let Some(named) = value.get("module") {
-                arguments.add(text, named);
-            }
-            (!arguments.free.is_empty())
-                .then(|| arguments.free.remove(0))?
-                .as_str()
-                .into()
-        }
-        module => module.into(),
-    };
-    let extra = node.get("args");
-    extra.iter().for_each(|extra| arguments.add(text, extra));
-    let builtin = builtin::named(&module).unwrap_or_default();
-
-    let written = [Some(value), extra].into_iter().flatten();
-    if matches!(builtin, "debug" | "assert" | "set_fact") {
-        arguments.free.iter().for_each(|word| {
-            keywords
-                .arguments
-                .snippets
-                .extend(Argument::Word(word.clone()).value().snippets);
-        });
-        for (option, argument) in &arguments.options {
-            match (builtin, &**option) {
-                ("debug", "var") => keywords.arguments.snippets.extend(argument.conditions()),
-                ("debug", _) => keywords
-                    .arguments
-                    .snippets
-                    .extend(argument.value().snippets),
-                ("assert", "that") | ("set_fact", _) => {}
-                _ => keywords.labels.snippets.extend(argument.value().snippets),
-            }
-        }
-        let keys = written.flat_map(Node::entries).map(|(key, _)| key);
-        keys.for_each(|key| keywords.labels.add(text, key));
-    } else {
-        written.for_each(|written| keywords.arguments.add(text, written));
-    }
-
-    let files =
-        |name: Option<&str>| name.map_or_else(Vec::new, |name| targets(name, node, keywords));
-    Some(match builtin {
-        "include" | "include_tasks" | "import_tasks" | "import_playbook" => {
-            let file = files(arguments.main("file"));
-            apply(text, value, keywords);
-            Kind::Include {
-                file,
-                is_dynamic: builtin == "include_tasks",
-            }
-        }
-        "include_role" | "import_role" => {
-            apply(text, value, keywords);
-            Kind::Role(role_use(&arguments, builtin == "include_role")?)
-        }
-        _ => Kind::Module(Call {
-            effect: effect(builtin, &arguments, files),
-            only_reads: only_reads(builtin, &arguments, keywords),
-            options: arguments
-                .options
-                .iter()
-                .map(|(option, _)| option.clone())
-                .collect(),
-            span: key.span,
-            module,
-        }),
-    })
-}
-
-/// What an include hands to its tasks counts as its own.
-fn apply(text: &Rc<Text>, arguments: &Node, own: &mut Keywords) {
-    let Some(node) = arguments.get("apply") else {
-        return;
-    };
-    let (applied, _) = keywords(text, node);
-    own.check_mode = applied.check_mode.or(own.check_mode.take());
-    own.ignore_errors = applied.ignore_errors.or(own.ignore_errors.take());
-    own.when.extend(applied.when);
-    own.vars = own.vars.iter().chain(&*applied.vars).cloned().collect();
-}
-
-fn role_use(arguments: &Arguments, is_dynamic: bool) -> Option<RoleUse> {
-    let target = |option| arguments.text(option).map(Target::written);
-    let is_public = arguments
-        .text("public")
-        .map(|flag| matches!(flag, "true" | "True" | "yes"));
-    Some(RoleUse {
-        name: target("name").or_else(|| target("role"))?,
-        tasks_from: target("tasks_from"),
-        vars_from: target("vars_from"),
-        defaults_from: target("defaults_from"),
-        is_dynamic,
-        is_public: is_public.unwrap_or(!is_dynamic),
-    })
-}
-
-fn effect(
-    builtin: &str,
-    arguments: &Arguments,
-    files: impl Fn(Option<&str>) -> Vec<Target>,
-) -> Effect {
-    let options = arguments.options.iter();
-    match builtin {
-        "set_fact" => {
-            let facts = options.filter(|(name, _)| &**name != "cacheable");
-            Effect::SetFacts(
-                facts
-                    .map(|(name, value)| (name.clone(), Rc::new(value.value())))
-                    .collect(),
-            )
-        }
-        "add_host" => Effect::SetNames(options.map(|(name, _)| name.clone()).collect()),
-        "include_vars" => match (arguments.text("name"), arguments.text("dir")) {
-            (Some(name), _) => Effect::SetNames(vec![name.into()]),
-            (_, Some(folder)) => {
-                Effect::IncludeVars(vec![Target::written(&format!("{folder}/{{{{ file }}}}"))])
-            }
-            _ => Effect::IncludeVars(files(arguments.main("file"))),
-        },
-        "template" => {
-            let mut delimiters = Box::<Delimiters>::default();
-            for (option, _) in options {
-                delimiters.set(option, arguments.text(option).unwrap_or_default());
-            }
-            Effect::Render(files(arguments.text("src")), delimiters)
-        }
-        "copy" => Effect::Copy(files(arguments.text("src"))),
-        "assert" => Effect::Assert(
-            arguments
-                .get("that")
-                .map_or_else(Vec::new, Argument::conditions),
-        ),
-        "fail" => Effect::Stop,
-        "meta"
-            if matches!(
-                arguments.main("free_form"),
-                Some("end_play" | "end_host" | "end_batch" | "end_role")
-            ) =>
-        {
-            Effect::Stop
-        }
-        _ => arguments
-            .get("state")
-            .map_or(Effect::None, |state| Effect::State(state.value())),
-    }
-}
-
-fn only_reads(builtin: &str, arguments: &Arguments, keywords: &Keywords) -> Option<bool> {
-    let is_false = |condition: &Snippet| condition.expr == Some(jinja::Expr::Bool(false));
-    let is_safe = |method: &str| {
-        ["GET", "HEAD"]
-            .iter()
-            .any(|safe| method.eq_ignore_ascii_case(safe))
-    };
-    match builtin {
-        "uri" => {
-            Some(arguments.text("method").is_none_or(is_safe) && arguments.get("dest").is_none())
-        }
-        "tempfile" | "fetch" => Some(false),
-        _ => keywords.changed_when.iter().any(is_false).then_some(true),
-    }
-}
-
-/// The files that a name may stand for. Where it is the loop's item, they are the loop's.
-fn targets(name: &str, task: &Node, keywords: &Keywords) -> Vec<Target> {
-    let is_item =
-        |repeat: &Loop| jinja::inline(name).is_ok_and(|name| name.as_name() == Some(&repeat.item));
-    let loops = ["loop", "with_items", "with_first_found"];
-    let items = loops
-        .iter()
-        .find_map(|key| task.get(key))
-        .map_or(&[][..], Node::items);
-    if keywords.repeat.as_ref().is_some_and(is_item)
-        && !items.is_empty()
-        && items.iter().all(|item| item.text().is_some())
-    {
-        return items
-            .iter()
-            .filter_map(Node::text)
-            .map(Target::written)
-            .collect();
-    }
-    vec![Target::written(name)]
 }
