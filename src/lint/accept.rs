@@ -29,15 +29,13 @@ impl Linter<'_> {
         commented: &[Arc<Path>],
         others: &[PathBuf],
     ) {
-        let mut own: BTreeSet<Arc<Path>> = commented.iter().cloned().collect();
-        if self.rules.contains_key(UNUSED_IGNORE) {
-            own.extend(
-                others
-                    .iter()
-                    .filter(|path| takes_comments(path))
-                    .map(|p| p.as_path().into()),
-            );
-        }
+        let is_wanted =
+            |path: &&PathBuf| self.rules.contains_key(UNUSED_IGNORE) && takes_comments(path);
+        let others = others
+            .iter()
+            .filter(is_wanted)
+            .map(|path| path.as_path().into());
+        let own: FxHashSet<Arc<Path>> = others.chain(commented.iter().cloned()).collect();
         let mut comments = self.read_comments(&own, &outcome.findings);
         for judged in &mut outcome.findings {
             accept_by_comment(judged, &mut comments);
@@ -96,17 +94,15 @@ impl Linter<'_> {
     }
 
     /// Those of the checked files, and of every other file that evidence leads through.
-    fn read_comments(&self, own: &BTreeSet<Arc<Path>>, findings: &[Judged]) -> Comments {
+    fn read_comments(&self, own: &FxHashSet<Arc<Path>>, findings: &[Judged]) -> Comments {
         let mut paths = own.clone();
         let places = findings.iter().flat_map(|judged| places(&judged.finding));
         paths.extend(places.map(|place| place.path.clone()));
         let files = self.analyser.workspace.files.as_ref();
         let read = |path: Arc<Path>| {
             let found = comments::find(&files.source(&path).ok()?).into_iter();
-            Some((
-                path,
-                found.map(|comment| (comment, BTreeSet::new())).collect(),
-            ))
+            let found: Vec<_> = found.map(|comment| (comment, BTreeSet::new())).collect();
+            (!found.is_empty()).then_some((path, found))
         };
         paths.into_par_iter().filter_map(read).collect()
     }

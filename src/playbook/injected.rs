@@ -56,6 +56,9 @@ impl FactReads {
         spelling: &dyn Fn() -> Spelling,
     ) {
         let name = read.name;
+        if fact_names::is_magic(name) {
+            return;
+        }
         let is_standard = match read.form {
             Form::Built => is_built_fact(name),
             _ => fact_names::is_gathered(name),
@@ -63,10 +66,7 @@ impl FactReads {
         let source = (!is_standard && read.form != Form::Built)
             .then(|| scope.host.facts.borrow_mut().source(name, project).cloned())
             .flatten();
-        if !is_standard && source.is_none()
-            || fact_names::is_magic(name)
-            || fact_names::is_restricted(name)
-        {
+        if !is_standard && source.is_none() || fact_names::is_restricted(name) {
             return;
         }
         let is_set = scope.get(name, read.of_host).is_some();

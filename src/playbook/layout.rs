@@ -92,6 +92,7 @@ fn unmarked_root(folder: &Path) -> &Path {
         let name = name(folder);
         ROLE_FOLDERS.contains(&name)
             || matches!(name, "roles" | "group_vars" | "host_vars" | "molecule")
+            || matches!(name, "inventory" | "inventories")
     };
     let outermost = folder
         .ancestors()
