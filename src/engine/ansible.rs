@@ -1,6 +1,7 @@
 //! How Ansible runs a module: the entry points, and what the models under `rules/models` ask for.
 
 use super::calls::Arguments;
+use super::inspection::Inspection;
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::options::ANY_OPTION;
@@ -36,6 +37,7 @@ pub enum Intrinsic {
     Unknown,
     /// `with_factory(factory)`: an empty `defaultdict`.
     WithFactory,
+    Inspect(Inspection),
 }
 
 impl Intrinsic {
@@ -53,7 +55,7 @@ impl Intrinsic {
             "described" => Self::Described,
             "unknown" => Self::Unknown,
             "with_factory" => Self::WithFactory,
-            _ => return None,
+            _ => Self::Inspect(Inspection::named(name)?),
         })
     }
 }
@@ -141,6 +143,7 @@ impl<'a> Machine<'a> {
                 dict.entries.borrow_mut().push(factory);
                 return Val::Object(dict);
             }
+            Intrinsic::Inspect(inspection) => return self.inspect(inspection, arguments),
             Intrinsic::Declare => self.declare(first, matches!(second, Val::Bool(true))),
             Intrinsic::Exit => self.exit(first),
             Intrinsic::Fail => self.fail(),

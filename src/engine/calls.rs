@@ -187,6 +187,10 @@ impl<'a> Machine<'a> {
             .calls()
             .filter(|call| ptr::eq(call.function, function) && call.receiver.is(receiver))
             .count();
+        // A model that calls back into a module is entered again whenever the module nests its uses.
+        if running > 0 && self.library.is_model(function.outer.program()) {
+            return false;
+        }
         let is_known = |value| matches!(value, Val::Object(object) if object.class().is_none());
         running > 1
             || running == 1

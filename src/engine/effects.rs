@@ -7,7 +7,7 @@ use super::machine::{Machine, Purpose};
 use super::options::bit;
 use super::taint::{Flags, Passage};
 use super::value::{Identity, Sort, Unknown, Val};
-use crate::library::{Call, HOLE, Judgement, Origin, Verb};
+use crate::library::{Call, Does, HOLE, Judgement, Origin, Verb};
 
 /// The argument for a parameter of a described call.
 fn argument<'a>(call: &Call, arguments: &Arguments<'a>, name: &str) -> Option<Val<'a>> {
@@ -50,6 +50,7 @@ impl<'a> Machine<'a> {
         if self
             .here
             .calls()
+            .filter(|call| !self.library.is_model(call.function.outer.program()))
             .take(2)
             .any(|call| self.library.is_about_logging(call.function.name()))
         {
@@ -120,7 +121,7 @@ impl<'a> Machine<'a> {
             }
             _ => callee.name,
         };
-        self.note_effect(paths, true, &format!("calls `{name}`"));
+        self.note_effect(paths, call.does == Does::Write, &format!("calls `{name}`"));
     }
 
     pub fn run_command(

@@ -125,6 +125,7 @@ impl<'a> Machine<'a> {
             }
             Expr::Unparsed => {
                 self.at(id);
+                self.record.met_unparsed = true;
                 self.note_gap("code that could not be parsed", "");
                 let identity = Identity::of(id).instance(self.next_serial());
                 self.data(identity, Taint::of(Flags::LOST | Flags::MODE))

@@ -191,7 +191,7 @@ impl<'a> Machine<'a> {
                     call.volatile || is_volatile,
                 );
                 let taint = self.through(
-                    taint.without(if call.does == Does::Read {
+                    taint.without(if call.does == Does::Read && !call.files {
                         Flags::TEMPORARY
                     } else {
                         Flags::NONE
@@ -210,7 +210,13 @@ impl<'a> Machine<'a> {
                     ..plain
                 })
             }
-            Does::Write => {
+            Does::Unfollowed => {
+                let taint = self.through(taint, Passage::Call(callee.name), gained);
+                let result = self.observed(Unknown { taint, ..plain });
+                self.note_gap("the call", callee.name);
+                result
+            }
+            Does::Write | Does::MayWrite => {
                 self.judge_write(call, invocation);
                 self.outcome(plain, gained)
             }

@@ -139,6 +139,10 @@ impl<'a> Machine<'a> {
     ) -> Val<'a> {
         if let Some((program, member)) = self.library.model(node) {
             let frame = self.model_frame(program);
+            if member.is_empty() {
+                let (name, frame) = (frame.file.name, Some(frame));
+                return Val::Package(self.arena.alloc(Package { name, frame }));
+            }
             if let Some(model) = self.member(frame, member) {
                 return model;
             }

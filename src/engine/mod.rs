@@ -14,6 +14,7 @@ mod failing;
 mod foreign;
 mod imports;
 mod inert;
+mod inspection;
 mod items;
 mod limits;
 mod logic;

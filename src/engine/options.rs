@@ -83,6 +83,9 @@ impl<'a> Machine<'a> {
             }
             return Val::Unknown(known.value);
         }
+        let site = self
+            .outside_models(super::value::Here { site, ..self.here })
+            .site;
         let index = self.options.len();
         let role = self.library.option_role(name);
         let mut flags = Flags::NONE;

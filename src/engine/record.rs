@@ -83,6 +83,8 @@ pub struct Record<'a> {
     pub disturbances: Vec<Cond>,
     /// For each read of the target, how many of those came before it was first made.
     pub reads: rustc_hash::FxHashMap<u64, usize>,
+    /// The run came by source that the parser could not read.
+    pub met_unparsed: bool,
     /// The atoms for exceptions of calls that only one mode makes.
     pub raised_in_one_mode: Vec<super::logic::AtomId>,
     /// How often something has looked at the flag of check mode, or at what follows from it.

@@ -29,6 +29,10 @@ pub enum Does {
     Clock,
     Read,
     Write,
+    /// Counts as a write only where the module bears that out.
+    MayWrite,
+    /// May do anything, and is listed among what the analysis could not follow.
+    Unfollowed,
     /// Opens a file, for writing if its `mode` says so.
     Open,
     /// Is a flag that makes `open` write.
@@ -70,7 +74,7 @@ pub struct Call {
     pub parameters: Vec<String>,
     /// The parameters that it acts on, or `self`. The default is the first.
     pub on: Vec<String>,
-    /// What it acts on are files, so a temporary one does not count.
+    /// What it acts on are files, so a temporary one does not count. A read gives such files.
     pub files: bool,
     /// It does nothing in check mode, by itself.
     pub honours_check_mode: bool,
@@ -80,7 +84,7 @@ pub struct Call {
     pub method: Option<String>,
     /// The dotted name under which the methods of its result are listed.
     pub returns: Option<String>,
-    /// `file.name` under `rules/models`: Python that stands in for it.
+    /// `file.name` under `rules/models`: Python that stands in for it. A bare `file` is a package.
     pub(super) model: Option<String>,
 }
 

@@ -136,7 +136,8 @@ impl Library {
 
     /// The file and the name in it that stand in for a call.
     pub fn model<'a>(&'a self, node: &'a Node) -> Option<(&'a Program, &'a str)> {
-        let (file, name) = node.call()?.model.as_deref()?.split_once('.')?;
+        let model = node.call()?.model.as_deref()?;
+        let (file, name) = model.split_once('.').unwrap_or((model, ""));
         let index = MODELS
             .iter()
             .position(|model| model.0.strip_suffix(".py") == Some(file))?;

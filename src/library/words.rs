@@ -299,6 +299,9 @@ impl Library {
         let is_scratch = |pattern: &String| {
             if pattern.starts_with('/') {
                 path.starts_with(pattern)
+            } else if pattern.ends_with(':') {
+                let drive = path.get(..pattern.len());
+                drive.is_some_and(|drive| drive.eq_ignore_ascii_case(pattern))
             } else {
                 path.ends_with(pattern)
             }

@@ -33,7 +33,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn outside_models(&self, here: Here<'a>) -> Here<'a> {
+    pub fn outside_models(&self, here: Here<'a>) -> Here<'a> {
         let mut outwards = std::iter::once(here).chain(here.calls().map(|call| call.from));
         outwards
             .find(|here| !self.is_model(here.site.program))

@@ -151,6 +151,8 @@ impl<'a> Machine<'a> {
             && !self.record.unresolved.is_empty()
         {
             self.record.unresolved.join("; ")
+        } else if self.record.met_unparsed && may_return_facts(self.subject, self.programs) {
+            "some of its code could not be parsed".to_owned()
         } else if is_cut_short && may_return_facts(self.subject, self.programs) && self.has_code() {
             match halt {
                 Some(_) => "the module is past the analysis's budget".to_owned(),
@@ -319,6 +321,7 @@ impl<'a> Machine<'a> {
             }
             crashed = self.logic.any(crashed, stumble.paths);
             let code = self.quote(stumble.here.site);
+            let none = stumble.here.site.program.none;
             let (fault, note) = match stumble.slip {
                 Slip::Unset => (
                     format!("reads `{code}`, which only the real run sets"),
@@ -329,8 +332,8 @@ impl<'a> Machine<'a> {
                     "has no such key in check mode",
                 ),
                 Slip::UsesNone => (
-                    format!("uses `None` in `{code}`, where the real run has a value"),
-                    "meets `None` in check mode",
+                    format!("uses `{none}` in `{code}`, where the real run has a value"),
+                    &*format!("meets `{none}` in check mode"),
                 ),
             };
             let trail = self.trail(stumble.here, &format!("`{code}` {note}"));

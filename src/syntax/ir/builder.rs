@@ -50,6 +50,7 @@ impl Built {
     pub fn with_source(self, source: Source) -> Program {
         Program {
             source,
+            none: "None",
             tables: self.0,
             remembered: std::sync::OnceLock::new(),
         }

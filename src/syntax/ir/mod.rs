@@ -283,6 +283,8 @@ pub struct Imported {
 #[derive(Debug)]
 pub struct Program {
     pub source: Source,
+    /// How its language spells `None`.
+    pub none: &'static str,
     tables: Tables,
     remembered: std::sync::OnceLock<bool>,
 }
