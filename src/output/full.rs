@@ -184,13 +184,13 @@ impl<'a> Page<'a> {
     }
 
     fn draw(&mut self, path: &'a Path, labels: &[(&Place, String)]) {
+        let files = self.listing.files;
         let read = || {
-            self.listing
-                .files
-                .source(path)
-                .ok()
-                .as_ref()
-                .map(Excerpt::of)
+            // A link in an untrusted checkout could give any private file the name of a module.
+            let target = files.link_target(path);
+            let is_disguised = target.is_some_and(|real| real.extension() != path.extension());
+            let source = files.source(path).ok().filter(|_| !is_disguised)?;
+            Some(Excerpt::of(&source))
         };
         let excerpt = self.excerpts.entry(path).or_insert_with(read);
         let drawn = excerpt

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::file::{PolicyFile, VERSION};
@@ -87,6 +87,11 @@ impl Baseline {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
+        ensure!(
+            path.exists(),
+            "the baseline {0} does not exist; record it with `factlint check --write-baseline {0}`",
+            shown(path)
+        );
         let file = PolicyFile::read(path)?;
         let stored: Stored = file.json()?;
         file.accept(Some(stored.version))?;

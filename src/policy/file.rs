@@ -100,6 +100,9 @@ impl PolicyFile {
             } => choose("value", variant, expected),
             other => {
                 without_place(&other.render_with_formatter(&serde_saphyr::UserMessageFormatter))
+                    .replace("sequence start", "a list, such as `[a, b]`")
+                    .replace("mapping start", "keys with values")
+                    .replace("string scalar", "a single value")
             }
         };
         let at = error.location();

@@ -129,8 +129,13 @@ impl Workspace {
         // Without this name the file is a base class for other plugins, which Ansible cannot run.
         let text = self.files.source(plugin).ok()?.text;
         let mut words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words
-            .any(|word| word == "ActionModule")
+        // A wheel holds copies in place of the links by which a family's plugin gets more names.
+        let is_copy = |family: &&str| {
+            let original = self.action_file(home, family);
+            let original = original.and_then(|path| self.files.source(&path).ok());
+            original.is_some_and(|original| original.text == text)
+        };
+        (words.any(|word| word == "ActionModule") && !NETWORK_GROUPS.iter().any(is_copy))
             .then(|| self.module(home, &local, plugin, false))
     }
 

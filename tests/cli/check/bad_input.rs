@@ -79,6 +79,22 @@ fn files_as_people_save_them_give_the_same_findings() {
 }
 
 #[test]
+fn a_private_file_that_is_linked_in_as_a_module_is_not_shown() {
+    let project = Project::collection();
+    project
+        .module("ping", "")
+        .write("credentials", "password is hunter2 !\n");
+    symlink(
+        "../../credentials",
+        project.root.join("plugins/modules/leak.py"),
+    )
+    .unwrap();
+    let run = project.run("check");
+    assert_eq!(run.status, 1);
+    assert!(!run.stdout.contains("hunter2"), "{run:?}");
+}
+
+#[test]
 fn a_closed_pipe_changes_nothing() {
     let project = Project::example();
     let (reader, writer) = std::io::pipe().unwrap();

@@ -142,6 +142,10 @@ fn the_action_plugin_is_found_as_ansible_finds_it() {
             ACTION.replace("from_action", name),
         );
     }
+    project.write(
+        "plugins/action/copy.py",
+        project.read("plugins/action/ios.py"),
+    );
     project.write("plugins/action/base.py", "class Base:\n    pass\n");
     project.write(
         "meta/runtime.yml",
