@@ -112,6 +112,8 @@ impl Fields {
             return "no_log hides the cause".to_owned();
         }
         let message = match self.message.trim() {
+            // An unreachable loop ends so, and its items have the cause.
+            "All items completed" => "",
             "" if self.failed_when => "failed_when was true",
             message => message,
         };

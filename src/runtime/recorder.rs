@@ -179,7 +179,9 @@ impl Recorder {
             self.interrupt();
             return true;
         }
-        let grave = line.strip_prefix("ERROR! ");
+        let grave = ["ERROR! ", "ansible-playbook: error: "]
+            .iter()
+            .find_map(|opening| line.strip_prefix(opening));
         let Some(text) = grave
             .or_else(|| line.strip_prefix("[ERROR]: "))
             .map(str::trim)
@@ -287,15 +289,19 @@ impl Recorder {
         index
     }
 
-    /// Marks a failure as ignored, and says whether there was one to mark.
+    /// Marks a failure as ignored, and says whether it was still to be. An unreachable host stays so.
     pub fn ignore(&mut self, index: usize) -> bool {
-        let task = self
+        match self
             .draft
             .as_mut()
-            .and_then(|draft| draft.run.tasks.get_mut(index));
-        task.filter(|task| task.status == Status::Failed)
-            .map(|task| task.status = Status::Ignored)
-            .is_some()
+            .and_then(|draft| draft.run.tasks.get_mut(index))
+        {
+            Some(task) if task.status == Status::Failed => {
+                task.status = Status::Ignored;
+                true
+            }
+            task => task.is_some_and(|task| task.status == Status::Unreachable),
+        }
     }
 
     pub fn name(&self, text: &str) -> Text {
@@ -433,6 +439,7 @@ fn fold(task: &mut Task, outcome: Outcome, words: &mut Words) {
     task.status = match outcome.status {
         // Only a loop's closing result knows that its failure is ignored.
         Status::Ignored if task.status == Status::Failed => Status::Ignored,
+        Status::Failed if task.status == Status::Ignored => Status::Ignored,
         status => task.status.max(status),
     };
     task.changed |= outcome.changed;

@@ -90,8 +90,8 @@ fn item_status(item: &Object, of_loop: Status) -> Status {
     let is_unflagged = !item.has("failed") && !item.has("skipped");
     match flagged(item) {
         _ if of_loop == Status::Skipped => Status::Skipped,
-        // A loop that is not failed has no failed item, whatever a module's own keys say.
-        Status::Failed | Status::Unreachable if of_loop == Status::Ok => Status::Ok,
+        // A loop that did not fail has no failed item, whatever a module's own keys say.
+        Status::Failed if of_loop == Status::Ok => Status::Ok,
         Status::Ok if is_unflagged && Fields::of(item).reads_as_skipped() => Status::Skipped,
         // 2.21 drops an item's `failed` key, and keeps its `exception`.
         Status::Ok if is_unflagged && of_loop == Status::Failed && item.has("exception") => {

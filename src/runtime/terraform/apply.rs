@@ -17,6 +17,7 @@ pub const NO_RESPONSE: &str = "Plugin did not respond";
 pub const IGNORED: &str =
     "ansible-playbook failed, and ignore_playbook_failure made Terraform store that as a success.";
 
+#[derive(Clone)]
 pub struct Diagnostic {
     pub is_error: bool,
     pub address: Option<String>,
@@ -63,7 +64,9 @@ pub struct Apply {
     resources: BTreeMap<String, Resource>,
     /// Runs that name no resource.
     strays: Vec<Run>,
-    has_other_error: bool,
+
+    /// A provider's death has been put down to the running playbooks. Each reports it.
+    has_died: bool,
 }
 
 impl Apply {
@@ -75,7 +78,7 @@ impl Apply {
             secrets: Secrets::default(),
             resources: BTreeMap::new(),
             strays: Vec::new(),
-            has_other_error: false,
+            has_died: false,
         }
     }
 
@@ -189,6 +192,27 @@ impl Apply {
             run.caveat(help);
             vec![run]
         };
+        if diagnostic.summary.trim() == NO_RESPONSE && address.is_none() {
+            // OpenTofu names no resource, but the playbooks that were running show which it was.
+            let running = self.resources.iter().filter(|(_, resource)| {
+                resource.runs.is_empty()
+                    && matches!(resource.stage, Stage::Started | Stage::Errored)
+            });
+            let running: Vec<_> = running
+                .map(|(address, _)| address.clone())
+                .filter(|address| is_playbook(address))
+                .collect();
+            for address in &running {
+                self.diagnostic(&Diagnostic {
+                    address: Some(address.clone()),
+                    ..diagnostic.clone()
+                })?;
+            }
+            if !running.is_empty() || self.has_died {
+                self.has_died = true;
+                return Ok(());
+            }
+        }
         let runs = match diagnostic.summary.trim() {
             INCONSISTENT => {
                 // The detail goes on to quote both values.
@@ -202,7 +226,7 @@ impl Apply {
             }
             NO_RESPONSE if address.is_none_or(is_playbook) => error(
                 &format!(
-                    "{NO_RESPONSE}: the provider's process died, as version 1.1.0 does when the playbook fails, and kept no output"
+                    "{NO_RESPONSE}: the provider's process died and kept no output, as ansible/ansible 1.1.0 does when a playbook fails"
                 ),
                 "Upgrade the provider to 1.2.0 or later, or set ignore_playbook_failure and read the state, to see why the playbook failed.",
             ),
@@ -215,7 +239,7 @@ impl Apply {
                 }
                 let mut runs = record.finish()?;
                 match runs.last_mut() {
-                    Some(last) if !diagnostic.is_error => last.caveat(IGNORED),
+                    Some(last) if !diagnostic.is_error && address.is_some() => last.caveat(IGNORED),
                     Some(_) => {}
                     None if diagnostic.is_error && address.is_some_and(is_playbook) => {
                         // Any other summary may quote an input.
@@ -224,7 +248,7 @@ impl Apply {
                             "Terraform's output has the error's text.",
                         );
                     }
-                    None => self.has_other_error |= diagnostic.is_error,
+                    None => {}
                 }
                 runs
             }
@@ -242,7 +266,7 @@ impl Apply {
     }
 
     pub fn finish(self) -> Result<Vec<Run>> {
-        let mut all = self.strays;
+        let mut all = Vec::new();
         for (address, mut resource) in self.resources {
             let is_playbook = is_playbook(&address);
             let mut runs = match resource.output.take() {
@@ -258,7 +282,7 @@ impl Apply {
                     Stage::Complete => Ending::Unseen(
                         "the playbook ran, but apply does not show what it did; the state does",
                     ),
-                    Stage::Planned if self.has_other_error || !all.is_empty() || self.is_over => {
+                    Stage::Planned if self.is_over => {
                         Ending::Error(Text::new("the apply stopped before the playbook ran"))
                     }
                     Stage::Errored if self.is_over => Ending::Error(Text::new(
@@ -290,6 +314,9 @@ impl Apply {
                         .into_iter()
                         .filter(|host| *host != "localhost")
                         .for_each(|host| secrets.add(host));
+                    if run.tasks.iter().any(|task| task.detail.is_some()) {
+                        run.caveat("apply does not show every input's value, so one that Ansible echoed may not be hidden.");
+                    }
                 }
                 run.secrets = Some(Box::new(secrets));
             }
@@ -300,6 +327,7 @@ impl Apply {
             rest.caveat("The record ends before the apply does.");
             all.push(rest);
         }
+        all.extend(self.strays);
         for run in &mut all {
             run.format = Format::TerraformApply;
         }

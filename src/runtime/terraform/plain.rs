@@ -14,6 +14,8 @@ pub struct PlainReader {
     in_heredoc: bool,
     /// The plan is listing a playbook's inputs.
     in_playbook: bool,
+    /// Any further `Warning:` is another program's.
+    is_complete: bool,
 }
 
 struct Draft {
@@ -45,7 +47,7 @@ impl PlainReader {
         if let Some((summary, is_error)) = opening
             && !in_frame
             && (framed.is_some()
-                || apply.is_seen
+                || (apply.is_seen && !self.is_complete)
                 || [INCONSISTENT, NO_RESPONSE].contains(&summary.trim_end()))
         {
             self.flush(apply)?;
@@ -85,7 +87,7 @@ impl PlainReader {
     /// Takes a line of the plan or of the progress, and says whether it was one.
     fn progress(&mut self, line: &str, apply: &mut Apply) -> Result<bool> {
         if line.starts_with("Apply complete!") || line.starts_with("Destroy complete!") {
-            (apply.is_seen, apply.is_over) = (true, true);
+            (apply.is_seen, apply.is_over, self.is_complete) = (true, true, true);
         } else if let Some((address, rest)) = line.strip_prefix("  # ").and_then(address_and_rest)
             && (rest.starts_with(" will be ")
                 || rest.ends_with(" must be replaced")
@@ -115,7 +117,7 @@ impl PlainReader {
             } else {
                 return Ok(false);
             }
-            self.in_playbook = false;
+            (self.in_playbook, self.is_complete) = (false, false);
         } else if apply.is_seen
             && self.diagnostic.is_none()
             && (line.ends_with("<<-EOT") || line.ends_with("= <<EOT"))

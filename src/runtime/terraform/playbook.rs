@@ -59,17 +59,11 @@ impl Playbook<'_> {
             run.secrets = Some(Box::new(secrets.clone()));
         }
         // This is not the error stream, but Go's word on how the process ended.
-        if let (Some(last), ended @ [_, ..]) =
-            (runs.last_mut(), self.text(STDERR).trim().as_bytes())
-        {
-            match self
-                .text(STDERR)
-                .trim()
-                .strip_prefix("exit status ")
-                .map(str::parse)
-            {
+        let ended = self.text(STDERR).trim();
+        if let Some(last) = runs.last_mut().filter(|_| !ended.is_empty()) {
+            match ended.strip_prefix("exit status ").map(str::parse) {
                 Some(Ok(code)) => last.exited(Some(code)),
-                _ if ended.starts_with(b"signal: ") => last.exited(None),
+                _ if ended.starts_with("signal: ") => last.exited(None),
                 _ => {}
             }
             last.caveat(super::apply::IGNORED);

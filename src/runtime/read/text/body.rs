@@ -40,7 +40,7 @@ impl Body {
         }
     }
 
-    fn end_entry(&mut self) {
+    pub fn end_entry(&mut self) {
         let Some((key, text)) = self.entry.take() else {
             return;
         };

@@ -4,8 +4,6 @@ mod body;
 mod line;
 mod raw;
 
-use std::collections::VecDeque;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::body::Body;
@@ -83,8 +81,8 @@ pub struct TextReader {
     /// The diff for the next change, and whether its lines are still coming.
     diff: String,
     in_diff: bool,
-    /// Failures under this banner that an `...ignoring` may be meant for, the likeliest first.
-    failures: VecDeque<usize>,
+    /// Failures under this banner that an `...ignoring` may be meant for, the likeliest last.
+    failures: Vec<usize>,
     recap: Option<Recap>,
     recap_is_whole: bool,
     /// A check run prints `DRY RUN` at both ends.
@@ -138,10 +136,7 @@ impl TextReader {
                 self.hold(Kind::Speech, line)
             }
             b'[' | b'E' | b'^' if line.contains("ERROR") => {
-                // Standard error may fall inside a result's body, which then goes on.
-                if self.pending.is_some() && !line.contains("Task failed") {
-                    self.end_result(recorder);
-                }
+                self.end_result(recorder);
                 if recorder.error_line(line) && line.starts_with('[') {
                     self.hold(Kind::Error, line);
                 }
@@ -175,9 +170,11 @@ impl TextReader {
         match line {
             "...ignoring" => {
                 self.end_result(recorder);
-                if let Some(index) = self.failures.pop_front() {
-                    recorder.ignore(index);
-                }
+                while self
+                    .failures
+                    .pop()
+                    .is_some_and(|index| !recorder.ignore(index))
+                {}
             }
             "skipping: no hosts matched" if self.is_playing => recorder.no_hosts_matched(),
             // `-vvvv` lists the options that are set.
@@ -196,7 +193,15 @@ impl TextReader {
             }
             // In a log, a later `ansible-playbook --version` prints this too, but starts no run.
             _ if line.starts_with("ansible-playbook [core ") => self.end_run(recorder),
-            _ => recorder.error_place(line),
+            _ if line == "}" || line.starts_with("FAILED - RETRYING") => self.end_result(recorder),
+            _ if line.starts_with("ansible-playbook: error: ") => drop(recorder.error_line(line)),
+            _ => {
+                // Another program's line may fall inside a result, which then goes on.
+                if let Some(pending) = &mut self.pending {
+                    pending.body.end_entry();
+                }
+                recorder.error_place(line);
+            }
         }
     }
 
@@ -274,7 +279,7 @@ impl TextReader {
             return true;
         }
         // Ansible ends it with a blank line. That may be another program's, so more hosts may follow.
-        self.recap_is_whole |= line.is_empty() && !recap.0.is_empty();
+        self.recap_is_whole |= line.is_empty();
         let is_error = line.starts_with("ERROR! ") || line.starts_with("[ERROR]: ");
         if is_error && !line.contains("Task failed") {
             self.end_recap(recorder);
@@ -406,12 +411,8 @@ impl TextReader {
             },
             outcome,
         );
-        match status {
-            Status::Failed if is_item && self.failures.back() != Some(&index) => {
-                self.failures.push_back(index)
-            }
-            Status::Failed | Status::Unreachable if !is_item => self.failures.push_front(index),
-            _ => {}
+        if status >= Status::Failed {
+            self.failures.push(index);
         }
     }
 

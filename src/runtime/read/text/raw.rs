@@ -1,7 +1,7 @@
 //! Text that Ansible prints raw, newlines and all: names, loop labels and errors. Its lines can
 //! look like results, so they are held back until its end shows that they are not.
 
-use super::line::{Banner, label_end};
+use super::line::{Banner, ResultLine, label_end};
 use crate::runtime::limits;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,10 @@ impl Raw {
                 Banner::opens(line),
             ),
             Kind::Speech => (line.starts_with("\\ "), !line.starts_with(['|', '\\'])),
-            Kind::Label => (!line.contains("(item=") && label_end(line).is_some(), false),
+            Kind::Label => (
+                ResultLine::parse(line).is_none() && label_end(line).is_some(),
+                false,
+            ),
             Kind::Error => (
                 line.starts_with("Origin: "),
                 ["[ERROR]: ", "[WARNING]: ", "[DEPRECATION WARNING]: "]
