@@ -5,6 +5,8 @@ pub mod ansible;
 mod json;
 mod limits;
 mod outcome;
+#[cfg(test)]
+mod properties;
 pub mod read;
 mod recap;
 mod recorder;

@@ -7,7 +7,7 @@ use super::run::{Skip, Status};
 #[derive(Default)]
 pub struct Fields {
     changed: Option<bool>,
-    censored: bool,
+    pub censored: bool,
     message: String,
     stderr: String,
     skip_reason: String,
@@ -34,6 +34,7 @@ impl Fields {
         for key in Self::KEYS.into_iter().filter(|key| result.has(key)) {
             fields.set(key, result.text(key));
         }
+        fields.censored |= result.get("_ansible_no_log").is_true();
         fields
     }
 

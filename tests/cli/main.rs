@@ -3,3 +3,4 @@
 mod check;
 mod project;
 mod library;
+mod runtime;

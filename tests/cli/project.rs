@@ -46,7 +46,12 @@ impl Project {
 
     /// A copy of the example collection.
     pub fn example() -> Self {
-        let (project, example) = (Self::empty(), checkout("testdata/example"));
+        Self::copy_of("testdata/example")
+    }
+
+    /// A copy of a folder of this repository.
+    pub fn copy_of(folder: &str) -> Self {
+        let (project, example) = (Self::empty(), checkout(folder));
         for entry in walkdir::WalkDir::new(&example) {
             let path = entry.unwrap().into_path();
             if path.is_file() {
@@ -143,6 +148,10 @@ impl Run {
             let program = command.get_program().display();
             panic!("cannot start {program}, which scripts/test puts on PATH: {error}")
         });
+        Self::ended(output)
+    }
+
+    pub fn ended(output: std::process::Output) -> Self {
         Self {
             status: output.status.code().expect("it was killed by a signal"),
             stdout: String::from_utf8(output.stdout).unwrap(),

@@ -67,8 +67,10 @@ fn task(entry: &Object, announced: Option<Status>, recorder: &mut Recorder) {
 }
 
 fn outcome(status: Status, result: &Object) -> Outcome {
-    let mut outcome = Outcome::new(status, Some(Fields::of(result)));
-    if outcome.status == Status::Changed && !result.has("censored") {
+    let fields = Fields::of(result);
+    let is_censored = fields.censored;
+    let mut outcome = Outcome::new(status, Some(fields));
+    if outcome.status == Status::Changed && !is_censored {
         outcome.diff = diff::draw(result.get("diff"));
     }
     outcome

@@ -1,0 +1,3 @@
+- name: Handle {{ item }}
+  debug: {msg: "{{ item }}"}
+  changed_when: item == 'b'
