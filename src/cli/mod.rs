@@ -12,6 +12,7 @@ mod project;
 mod rules;
 mod verdict;
 mod verify;
+mod workers;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -20,9 +21,6 @@ use clap::{Parser, Subcommand};
 
 /// The job could not be done: usage, config, or a path that does not exist.
 const CANNOT_RUN: u8 = 2;
-
-/// Syntax trees are walked and dropped recursively, so every thread that parses needs room.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Lint Ansible collections for facts and check mode, and say what a run really means.
 #[derive(Parser)]
@@ -66,11 +64,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
 
 pub fn main() -> ExitCode {
     let command = Cli::parse().command;
-    let outcome = rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build()
-        .map_err(anyhow::Error::from)
-        .and_then(|workers| workers.install(|| run(command)));
+    let outcome = workers::start().and_then(|workers| workers.install(|| run(command)));
     outcome.unwrap_or_else(|error| {
         notice(&format!("error: {error:#}"));
         ExitCode::from(CANNOT_RUN)

@@ -1,14 +1,13 @@
 //! The one way in which files are read, so that a git revision can stand in for the disk.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 use std::{fs, io};
 
+use super::walk::files_below;
 use crate::source::{Source, Span, Unreadable};
 
-/// The largest file that is read. The largest in the `ansible` package has 3.2 MB.
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
+/// The largest file that is read. The largest in a release of the `ansible` package has 29 MB.
+pub const MAX_FILE_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -75,10 +74,10 @@ impl Files for Disk {
     }
 
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut files = walk_disk(folder, true);
+        let mut files = files_below(folder, true);
         // Whoever names a folder inside an ignored one, such as a virtual environment, wants it read.
         if files.is_empty() {
-            files = walk_disk(folder, false);
+            files = files_below(folder, false);
         }
         files.sort_unstable();
         files
@@ -93,44 +92,4 @@ pub fn within_limit(bytes: u64) -> io::Result<()> {
         )));
     }
     Ok(())
-}
-
-fn walk_disk(folder: &Path, outer_ignores: bool) -> Vec<PathBuf> {
-    let real_root = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    let entered = Mutex::new(HashSet::new());
-    let is_wanted = move |entry: &ignore::DirEntry| {
-        if !entry.file_type().is_some_and(|kind| kind.is_dir()) {
-            return true;
-        }
-        let path = entry.path();
-        if path.join("pyvenv.cfg").exists() || path.join("conda-meta").exists() {
-            return false;
-        }
-        // A link is followed only to a folder that the walk would not otherwise reach.
-        !entry.path_is_symlink()
-            || path.canonicalize().is_ok_and(|target| {
-                !target.starts_with(&real_root)
-                    && !real_root.starts_with(&target)
-                    && entered.lock().is_ok_and(|mut seen| seen.insert(target))
-            })
-    };
-    ignore::WalkBuilder::new(folder)
-        .ignore(false)
-        .parents(outer_ignores)
-        .follow_links(true)
-        .filter_entry(is_wanted)
-        .build()
-        .filter_map(|entry| match entry {
-            Ok(entry) => (!entry.file_type()?.is_dir()).then(|| entry.into_path()),
-            Err(error) => failed_path(error),
-        })
-        .collect()
-}
-
-fn failed_path(error: ignore::Error) -> Option<PathBuf> {
-    match error {
-        ignore::Error::WithDepth { err, .. } => failed_path(*err),
-        ignore::Error::WithPath { path, err } => err.is_io().then_some(path),
-        _ => None,
-    }
 }

@@ -9,6 +9,7 @@ mod paths;
 mod revision;
 mod routing;
 mod select;
+mod walk;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};

@@ -9,6 +9,9 @@ pub const NESTING: u32 = 1_000;
 /// Tokens with no comma or line end between them, which the parser may nest one in another.
 const CHAIN: u32 = 20_000;
 
+/// Tokens in a file, which bound its syntax tree. A generated schema has been seen with 4 million.
+const TOKENS: u32 = 6_000_000;
+
 /// The parser has no limit of its own. A smaller file cannot exhaust the stack or the memory.
 const HARMLESS_BYTES: usize = 200_000;
 
@@ -23,7 +26,7 @@ pub fn unsafe_to_parse(text: &str) -> Option<String> {
     }
     let mut tokens = lexer::lex(text, Mode::Module);
     let (mut chain, mut chain_at_bracket) = (0, Vec::new());
-    loop {
+    for _ in 0..TOKENS {
         match tokens.next_token() {
             TokenKind::EndOfFile => return None,
             TokenKind::Lpar | TokenKind::Lsqb | TokenKind::Lbrace => chain_at_bracket.push(chain),
@@ -33,12 +36,16 @@ pub fn unsafe_to_parse(text: &str) -> Option<String> {
             TokenKind::Comma if !chain_at_bracket.is_empty() => {
                 chain = chain_at_bracket[chain_at_bracket.len() - 1];
             }
-            TokenKind::Newline => chain = 0,
+            TokenKind::Newline | TokenKind::Semi => chain = 0,
             TokenKind::Comment | TokenKind::NonLogicalNewline | TokenKind::String => {}
             _ => chain += 1,
         }
-        if chain > CHAIN || chain_at_bracket.len() > NESTING as usize {
+        if chain_at_bracket.len() > NESTING as usize {
             return Some(too_deep());
         }
+        if chain > CHAIN {
+            return Some(format!("an expression is past the limit of {CHAIN} tokens"));
+        }
     }
+    Some(format!("it is past the limit of {TOKENS} tokens"))
 }

@@ -19,6 +19,9 @@ const NODE_WEIGHT: usize = 16;
 /// How many comments may touch the value before them, as in `"x"#comment`. Each costs a new parse.
 const MAX_TOUCHING_COMMENTS: usize = 32;
 
+/// Values in a text, which bound the memory that its tree takes.
+const MAX_VALUES: usize = 1_000_000;
+
 /// Every document of a text.
 pub fn parse_all(text: &str) -> Result<Vec<Node>, Error> {
     let mut text = Cow::Borrowed(text);
@@ -96,10 +99,14 @@ struct Builder {
     open: Vec<Open>,
     anchors: FxHashMap<usize, (Node, Extent)>,
     aliased_bytes: usize,
+    values: usize,
 }
 
 impl Builder {
     fn take(&mut self, event: Event, span: Span) -> Result<(), String> {
+        if self.values > MAX_VALUES {
+            return Err(format!("it is past the limit of {MAX_VALUES} values"));
+        }
         match event {
             Event::Scalar {
                 value,
@@ -191,6 +198,7 @@ impl Builder {
 
     /// The parser numbers anchors from 1.
     fn finish(&mut self, mut node: Node, anchor: usize, extent: Extent) {
+        self.values += 1;
         if node.alias.is_none() {
             node.in_flow = self
                 .open

@@ -9,7 +9,7 @@ fn each_unreadable_file_is_a_finding_and_the_rest_are_checked() {
     let project = Project::collection();
     project.module("broken", "x = 1\ndef main(:\n");
     project.module("disk_info", &returning("disk_size"));
-    project.module("huge", &"#\n".repeat(9 << 20));
+    project.module("huge", &"#\n".repeat(17 << 20));
     project.module("sidecar", "");
     project.write("plugins/modules/sidecar.yml", "DOCUMENTATION: [\n");
     project.write("plugins/module_utils/unused.py", "import\n");
@@ -102,4 +102,40 @@ fn a_closed_pipe_changes_nothing() {
     let mut command = project.command(BINARY);
     let run = Run::of(command.arg("check").stdout(Stdio::from(writer)));
     assert_eq!((run.status, &*run.stderr), (1, ""));
+}
+
+#[test]
+fn an_ignore_file_that_never_ends_is_passed_over() {
+    let project = Project::collection();
+    project
+        .module("disk_info", &returning("disk_size"))
+        .commit();
+    let expected = project.findings("");
+    assert!(!expected.is_empty());
+    symlink("/dev/zero", project.root.join(".gitignore")).unwrap();
+    let pipe = Run::of(project.command("mkfifo").arg("plugins/.gitignore"));
+    assert_eq!(pipe.status, 0);
+    assert_eq!(project.findings(""), expected);
+    assert_eq!(project.findings("plugins/modules"), expected);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn files_past_a_limit_are_refused_in_little_memory_on_many_threads() {
+    let project = Project::collection();
+    let aliases = (1..40).map(|n| format!("a{n}: &a{n} [*a{0}, *a{0}, *a{0}]\n", n - 1));
+    let bomb = format!("a0: &a0 x\n{}", aliases.collect::<String>());
+    project
+        .module("brackets", &format!("x = {}", "[".repeat(300_000)))
+        .module("chain", &format!("x = 1{}", " + 1".repeat(300_000)))
+        .module("statements", &"x = 1; ".repeat(30_000))
+        .module("table", &format!("x = [{}]", "1,".repeat(3_100_000)))
+        .write("meta/runtime.yml", bomb)
+        .write("roles/web/tasks/main.yml", "- 1\n".repeat(1_100_000));
+    let script = r#"ulimit -v 4000000 && exec "$0" check --format concise"#;
+    let mut command = project.command("sh");
+    command.env("RAYON_NUM_THREADS", "64");
+    let run = Run::of(command.args(["-c", script, BINARY]));
+    assert_eq!(run.status, 1, "{run:?}");
+    insta::assert_snapshot!(run.stdout);
 }

@@ -274,6 +274,26 @@ fn ignored_folders_and_virtual_environments_are_skipped_unless_named() {
 }
 
 #[test]
+fn ignore_files_count_as_they_do_for_git() {
+    let project = Project::collection();
+    project.module("own", "").commit();
+    project
+        .write(".git/info/exclude", "local_*\n")
+        .write(".gitignore", "draft_*\r\n/plugins/modules/old/\r\n")
+        .write("plugins/modules/.gitignore", "!draft_kept.py\n");
+    for name in ["local_try", "draft_one", "draft_kept", "old/gone"] {
+        project.module(name, "");
+    }
+    for path in ["", "plugins/modules"] {
+        let expected = ["acme.demo.draft_kept", "acme.demo.own"];
+        assert_eq!(listed(&project, path), expected);
+    }
+    project.git("worktree add --detach .linked");
+    project.write(".linked/plugins/modules/local_too.py", "");
+    assert_eq!(listed(&project, ".linked"), ["acme.demo.own"]);
+}
+
+#[test]
 fn a_linked_collection_keeps_its_place() {
     let (project, checkout) = (Project::empty(), Project::empty());
     checkout.module("ping", "");
