@@ -107,3 +107,25 @@ impl<'a> Object<'a> {
             .map(|(key, value)| (key.as_str(), Json(Some(value))))
     }
 }
+
+/// Python writes `NaN` and `Infinity`, which JSON lacks. If `text` has any, it with null for each.
+pub fn without_non_finite(text: &str) -> Option<String> {
+    let (mut kept, mut copied) = (String::new(), 0);
+    let (mut in_string, mut is_escaped) = (false, false);
+    for (at, byte) in text.bytes().enumerate() {
+        match byte {
+            _ if is_escaped => is_escaped = false,
+            b'\\' => is_escaped = in_string,
+            b'"' => in_string = !in_string,
+            b'N' | b'I' | b'-' if !in_string && at >= copied => {
+                let mut words = ["NaN", "Infinity", "-Infinity"].into_iter();
+                if let Some(word) = words.find(|word| text[at..].starts_with(word)) {
+                    kept.extend([&text[copied..at], "null"]);
+                    copied = at + word.len();
+                }
+            }
+            _ => {}
+        }
+    }
+    (copied > 0).then(|| kept + &text[copied..])
+}

@@ -278,3 +278,20 @@ fn a_cow_may_say_the_banners() {
         ["web1: A name that is long enough to be wrapped: changed"]
     );
 }
+
+#[test]
+fn a_result_may_hold_numbers_that_json_lacks() {
+    let numbers = r#""load": [NaN, Infinity, -Infinity], "said": "\"NaN", "changed":"#;
+    for name in [
+        "failed.text.2.21.txt",
+        "failed.jsonl.2.14.jsonl",
+        "failed.runner-stream.2.19.jsonl",
+        "would_change.json.2.14.json",
+    ] {
+        let text = record(name);
+        let with_numbers = text.replace(r#""changed":"#, numbers);
+        assert_ne!(with_numbers, text);
+        let read = |text| verdict_of(text, &JSON).stdout;
+        assert_eq!(read(&with_numbers), read(&text), "{name}");
+    }
+}

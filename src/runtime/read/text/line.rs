@@ -1,6 +1,6 @@
 //! The shapes of the default callback's lines.
 
-use crate::runtime::json::Object;
+use crate::runtime::json::{Object, without_non_finite};
 use crate::runtime::outcome::Fields;
 use crate::runtime::recap::Counts;
 use crate::runtime::run::Status;
@@ -94,9 +94,11 @@ pub fn label_end(line: &str) -> Option<Tail<'_>> {
 /// The JSON at the end of a result's line. A label may hold an arrow too, so a few are tried.
 pub fn inline_fields(tail: &str) -> Option<Fields> {
     let mut starts = tail.match_indices("=> {").take(4);
-    starts
-        .find_map(|(at, _)| Object::parse(&tail[at + 3..]))
-        .map(|result| Fields::of(&result))
+    let fields = |text: &str| Object::parse(text).map(|result| Fields::of(&result));
+    starts.find_map(|(at, _)| {
+        let text = &tail[at + 3..];
+        fields(text).or_else(|| fields(&without_non_finite(text)?))
+    })
 }
 
 pub enum Banner<'a> {
