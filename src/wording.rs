@@ -1,13 +1,17 @@
 //! Small pieces of English that messages share.
 
-/// The most names that a message spells out.
+/// How many names of a long list a message spells out.
 const MAX_LISTED: usize = 5;
 
 /// "`a`, `b` and `c`".
 pub fn listed<T: AsRef<str>>(names: &[T]) -> String {
-    let shown = names.iter().take(MAX_LISTED);
+    // "1 more" would be no shorter than the name.
+    let shown = names.iter().take(match names.len() {
+        all if all <= MAX_LISTED + 1 => all,
+        _ => MAX_LISTED,
+    });
     let mut parts: Vec<_> = shown.map(|name| format!("`{}`", name.as_ref())).collect();
-    if names.len() > MAX_LISTED {
+    if names.len() > parts.len() {
         parts.push(format!("{} more", names.len() - MAX_LISTED));
     }
     match parts.split_last() {

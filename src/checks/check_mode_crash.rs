@@ -15,7 +15,7 @@ pub fn check(case: &Case) -> Vec<Finding> {
 
 fn finding(case: &Case, crash: &Crash) -> Finding {
     let message = format!(
-        "in check mode{} `{}` {}{}",
+        "in check mode{}, `{}` {}{}",
         when(&crash.when),
         case.name(),
         crash.fault,

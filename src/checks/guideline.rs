@@ -3,13 +3,10 @@
 
 use super::case::step;
 use super::condition::matching;
-use super::{Case, Condition};
+use super::{Case, Condition, shaping};
 use crate::behaviour::{Facts, Named, OptionUse, Scope, Stability, Trail};
 use crate::finding::Finding;
 use crate::wording::listed;
-
-/// The most shaping options whose whole way to the fact is given.
-const MAX_TRAILS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Guideline {
@@ -39,7 +36,7 @@ impl Guideline {
             case.name().to_owned(),
             case.name_with("info"),
             case.name_with("facts"),
-            facts_phrase(case),
+            facts_phrase(case, &self.when),
             listed(&finding.subjects),
         ];
         let fill = |template: &str| {
@@ -87,7 +84,12 @@ fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
 }
 
 /// "the fact `a`", "the facts `a` and `b`", or "facts" where no name is known.
-fn facts_phrase(case: &Case) -> String {
+fn facts_phrase(case: &Case, when: &Condition) -> String {
+    // What is known of the facts as a whole need not be true of each.
+    let is_of_whole = |facts: &Facts| facts.keys.len() > 1 && facts_evidence(when, facts).is_some();
+    if case.behaviour.facts.as_ref().is_some_and(is_of_whole) {
+        return "its facts".to_owned();
+    }
     let keys: Vec<_> = case.fact_keys().map(|key| &key.name).collect();
     match keys.len() {
         0 => "facts".to_owned(),
@@ -155,10 +157,9 @@ fn evidence(when: &Condition, rule: &str, case: &Case) -> Finding {
 
 fn facts_evidence(when: &Condition, facts: &Facts) -> Option<(Trail, Vec<String>)> {
     if when.options == Some(OptionUse::Shapes) {
-        let shown = facts.shaping.iter().take(MAX_TRAILS);
-        let trails = shown.flat_map(|shaping| shaping.trail.clone());
+        let trail = shaping::joint_trail(&facts.shaping);
         let options = facts.shaping.iter().map(|shaping| shaping.option.clone());
-        Some((trails.collect(), options.collect()))
+        Some((trail, options.collect()))
     } else if when.scope == Some(Scope::External) {
         Some((facts.external.clone(), Vec::new()))
     } else if when.stability == Some(Stability::Volatile) {

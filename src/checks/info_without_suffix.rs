@@ -14,6 +14,12 @@ pub fn check(case: &Case) -> Vec<Finding> {
     if case.suffix() != Suffix::None || behaviour.returns_facts != ReturnsFacts::No || !only_reads {
         return Vec::new();
     }
+    // A change can hide in what looks like a read, such as a GET that sends a message. An author
+    // who minds check mode, or rules it out, knows of one.
+    let support = case.docs.field(&["attributes", "check_mode", "support"]);
+    if behaviour.check_mode.consulted || support.is_some_and(|f| f.node.text() == Some("none")) {
+        return Vec::new();
+    }
     let data: Vec<_> = case.data_results().collect();
     if data.is_empty() {
         return Vec::new();

@@ -18,6 +18,7 @@ mod info_as_state;
 mod info_without_suffix;
 pub mod injected_fact;
 mod read_only_changes;
+mod shaping;
 pub mod skipped_register;
 
 pub use case::{Case, Suffix};

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use crate::finding::Finding;
 use crate::policy::{Judged, Levels};
-use crate::wording::listed;
+use crate::wording::{counted, listed};
 
 /// The most faults of one finding whose evidence is given.
 const MAX_TRAILS: usize = 6;
@@ -46,14 +46,15 @@ pub fn merged<'a>(findings: impl IntoIterator<Item = &'a Judged>, levels: &Level
 fn join((mut first, more): (Finding, Vec<&Finding>)) -> Finding {
     let mut others: Vec<&str> = Vec::new();
     for subject in more.iter().flat_map(|finding| &finding.subjects) {
-        if !others.contains(&subject.as_str()) {
+        if !others.contains(&subject.as_str()) && !first.subjects.contains(subject) {
             others.push(subject);
         }
     }
     // A subject is a bare name, or a phrase that quotes its own names.
     let are_names = others.iter().all(|subject| !subject.contains(' '));
     match (more.len(), others.first()) {
-        (0, _) | (_, None) => {}
+        (0, _) => {}
+        (count, None) => first.message += &format!(" (and in {})", counted(count, "more place")),
         _ if are_names => first.message += &format!(" (also {})", listed(&others)),
         (1, Some(other)) => first.message += &format!(" (and 1 more: {other})"),
         (count, Some(other)) => first.message += &format!(" (and {count} more, such as: {other})"),

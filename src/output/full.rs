@@ -222,12 +222,25 @@ fn labels(finding: &Finding) -> Vec<(&Place, String)> {
             1 => step.note.clone(),
             _ => format!("{number}. {}", step.note),
         };
-        match labels.iter_mut().find(|(place, _)| **place == step.place) {
-            Some((_, earlier)) if earlier.is_empty() => *earlier = note,
-            Some((_, earlier)) if earlier.ends_with(&step.note) => {}
-            Some((_, earlier)) => *earlier += &format!("; {note}"),
-            None => labels.push((&step.place, note)),
+        let Some((place, earlier)) = labels.iter_mut().find(|(at, _)| overlap(at, &step.place))
+        else {
+            labels.push((&step.place, note));
+            continue;
+        };
+        if step.place.span.range().len() < place.span.range().len() {
+            *place = &step.place;
+        }
+        if earlier.is_empty() {
+            *earlier = note;
+        } else if !earlier.ends_with(&step.note) {
+            *earlier += &format!("; {note}");
         }
     }
     labels
+}
+
+/// Only a place's first line is underlined, and one underline cannot be drawn inside another.
+fn overlap(a: &Place, b: &Place) -> bool {
+    let crosses = a.span.start < b.span.end && b.span.start < a.span.end;
+    a.path == b.path && a.start.line == b.start.line && (crosses || a.span == b.span)
 }

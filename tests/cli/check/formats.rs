@@ -132,7 +132,7 @@ fn colour_follows_the_environment() {
 fn bash_completes_a_flag() {
     let project = Project::empty();
     project.write("script", project.run("completions bash").stdout);
-    let ask = "source script; COMP_WORDS=(factlint check --sin); COMP_CWORD=2; _factlint factlint --sin check; echo $COMPREPLY";
+    let ask = "source ./script; COMP_WORDS=(factlint check --sin); COMP_CWORD=2; _factlint factlint --sin check; echo $COMPREPLY";
     assert_eq!(
         Run::of(project.command("bash").args(["-c", ask])).stdout,
         "--since\n"
