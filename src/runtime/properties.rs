@@ -253,7 +253,7 @@ proptest! {
             let out = String::from_utf8(out).unwrap();
             if !matches!(style, Style::Full) {
                 let has_escape = out.contains(['\u{1b}', '\u{9b}', '\r']);
- prop_assert!(!has_escape);
+                prop_assert!(!has_escape);
             }
         }
     }

@@ -160,6 +160,14 @@ impl Recorder {
         draft.latest.clear();
     }
 
+    /// For a reader that has found a fuller account of the same run.
+    pub fn forget_results(&mut self) {
+        let draft = self.draft();
+        draft.run.tasks.clear();
+        draft.plays.clear();
+        draft.latest.clear();
+    }
+
     pub fn no_hosts_matched(&mut self) {
         self.draft().no_hosts = true;
     }

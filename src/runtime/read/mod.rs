@@ -80,6 +80,8 @@ pub struct Record {
     timestamps: Timestamps,
     terraform: Option<Terraform>,
     plain: Stream,
+    /// The first pod of a `kubectl` log, whose lines count as plain. Others are labelled writers.
+    pod: Option<String>,
     /// The most recent writer is last.
     others: Vec<(Writer, Stream)>,
     /// A log gives only the first line of a message its prefix.
@@ -94,6 +96,7 @@ impl Record {
             ledger,
             timestamps: Timestamps::default(),
             terraform,
+            pod: None,
             others: Vec::new(),
             in_log: false,
         }
@@ -114,6 +117,12 @@ impl Record {
             "more than {} results",
             limits::RESULTS
         );
+        let (line, is_other_pod) = match prefix::pod_entry(line) {
+            Some((pod, rest)) if self.pod.get_or_insert_with(|| pod.to_owned()) == pod => {
+                (rest, false)
+            }
+            entry => (line, entry.is_some()),
+        };
         let line = self.timestamps.strip(line);
         if let Some((process, message)) = prefix::log_entry(line) {
             let known =
@@ -128,7 +137,8 @@ impl Record {
         if self.in_log {
             return self.latest_line(line);
         }
-        if !self.plain.is_playing()
+        if !is_other_pod
+            && !self.plain.is_playing()
             && let Some(terraform) = &mut self.terraform
             && terraform.plain_line(line)?
         {
@@ -141,7 +151,7 @@ impl Record {
                 return stream.line(rest, self.terraform.as_mut());
             }
         }
-        if !self.plain.is_busy()
+        if (is_other_pod || !self.plain.is_busy())
             && let Some(label) = Label::learn(line)
             && let Some(rest) = label.strip(line)
         {

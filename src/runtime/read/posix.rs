@@ -15,13 +15,18 @@ use crate::runtime::run::{Format, Status};
 pub fn document(document: &Object, recorder: &mut Recorder) {
     recorder.announce();
     recorder.run().format = Format::Json;
+    plays(document, recorder);
+    recorder.finish(Recap::of_stats(&document.object("stats")), true);
+}
+
+/// The results in what `json` printed.
+pub fn plays(document: &Object, recorder: &mut Recorder) {
     for play in document.objects("plays") {
         recorder.play();
         for entry in play.objects("tasks") {
             task(&entry, None, recorder);
         }
     }
-    recorder.finish(Recap::of_stats(&document.object("stats")), true);
 }
 
 /// One line from `jsonl`.

@@ -92,6 +92,12 @@ pub fn log_entry(line: &str) -> Option<(&str, &str)> {
     Some((process, message.strip_prefix(' ').unwrap_or(message)))
 }
 
+/// The prefix of `kubectl logs --prefix`, and the rest of the line.
+pub fn pod_entry(line: &str) -> Option<(&str, &str)> {
+    let (pod, rest) = line.strip_prefix("[pod/")?.split_once(']')?;
+    Some((pod, rest.strip_prefix(' ').unwrap_or(rest)))
+}
+
 /// Any other fixed prefix, such as `web-1  | ` from Compose or `[pod/a/b] ` from `kubectl`. It is
 /// learned from the first line that is surely Ansible's.
 pub struct Label {

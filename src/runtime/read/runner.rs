@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::text;
+use super::{posix, text};
 use crate::runtime::json::Object;
 use crate::runtime::outcome::{Fields, Outcome};
 use crate::runtime::recap::{Counts, Recap};
@@ -52,6 +52,11 @@ impl RunnerReader {
                     .insert(data.text("host"), diff.collect::<Vec<_>>().join("\n"));
             }
             "playbook_on_stats" => {
+                // Under the `json` callback the runner has events for loop items alone.
+                if let Some(document) = Object::parse(&printed()).filter(|all| all.has("plays")) {
+                    recorder.forget_results();
+                    posix::plays(&document, recorder);
+                }
                 recorder.run().format = Format::RunnerStream;
                 return recorder.finish(recap(&data), true);
             }

@@ -33,6 +33,11 @@ impl PlainReader {
             self.in_heredoc = !line.trim_start().starts_with("EOT");
             return Ok(true);
         }
+        // Another program's `Warning:` amid `apply -json` must not swallow the lines after it.
+        if line.starts_with("{\"@level\"") {
+            self.flush(apply)?;
+            return Ok(false);
+        }
         let framed = line
             .strip_prefix('│')
             .map(|line| line.strip_prefix(' ').unwrap_or(line));

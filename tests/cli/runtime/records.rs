@@ -295,3 +295,20 @@ fn a_result_may_hold_numbers_that_json_lacks() {
         assert_eq!(read(&with_numbers), read(&text), "{name}");
     }
 }
+
+#[test]
+fn interleaved_pods_are_runs_of_their_own() {
+    let [first, second] = ["in_sync.text.2.14.txt", "failed.text.2.21.txt"].map(record);
+    let mut lines: Vec<_> = [("a", &first), ("b", &second)]
+        .into_iter()
+        .flat_map(|(pod, text)| {
+            let lines = text
+                .lines()
+                .map(move |line| format!("[pod/{pod}/main] {line}\n"));
+            lines.enumerate()
+        })
+        .collect();
+    lines.sort();
+    let log: String = lines.into_iter().map(|(_, line)| line).collect();
+    assert_eq!(verdict_of(&log, &JSON).verdicts(), ["clean", "failed"]);
+}
