@@ -37,6 +37,10 @@ exceptions:
     rules: facts-*
     reason: It keeps the package manager that it has just detected, which is a standard fact.
 
+  - module: ansible.posix.rhel_facts
+    rules: [facts-key-clash, facts-generic-key]
+    reason: It exists to correct the standard fact `pkg_mgr` on hosts that use rpm-ostree.
+
   - module: [ansible.builtin.mount_facts, ansible.builtin.package_facts]
     rules: [facts-option-dependent, facts-external, facts-volatile]
     severity: warning

@@ -36,7 +36,8 @@ impl PolicyFile {
         serde_json::from_str(&self.0.text).or_else(|error| {
             self.accept(self.stated_version())?;
             let (line, column) = (error.line().max(1), error.column().max(1));
-            let cause = without_place(&error.to_string());
+            let cause = without_place(&error.to_string())
+                .replace("expected u32", "expected a whole number");
             Err(self.fault(line as u64, column as u64, &cause))
         })
     }
@@ -102,6 +103,7 @@ impl PolicyFile {
                 without_place(&other.render_with_formatter(&serde_saphyr::UserMessageFormatter))
                     .replace("sequence start", "a list, such as `[a, b]`")
                     .replace("mapping start", "keys with values")
+                    .replace("invalid u32", "expected a whole number")
                     .replace("string scalar", "a single value")
             }
         };

@@ -193,14 +193,16 @@ impl Draft {
 
 /// Splits a line that begins with a resource's address, whose keys may hold anything.
 fn address_and_rest(line: &str) -> Option<(&str, &str)> {
+    if !line.starts_with(|c: char| c.is_ascii_lowercase()) {
+        return None;
+    }
     let mut in_key = false;
     let end = line.find(|c| {
         in_key ^= c == '"';
         !in_key && matches!(c, ' ' | ':')
     })?;
     let (address, rest) = line.split_at(end);
-    (address.starts_with(|c: char| c.is_ascii_lowercase()) && address.contains('.'))
-        .then_some((address, rest))
+    address.contains('.').then_some((address, rest))
 }
 
 /// Notes the values on a line such as `+ name = "web1"` or `~ "token" = "old" -> "new"`.
