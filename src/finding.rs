@@ -33,6 +33,9 @@ pub struct Finding {
     pub help: String,
     /// Leads from `place` into helpers, and ends at the offending statement.
     pub evidence: Vec<Step>,
+    /// The last step is itself what needs fixing. A module's name or docs are its own fault,
+    /// wherever the evidence ends.
+    pub blames_last_step: bool,
     /// What is at fault, free of line numbers and paths: shaping options, writing calls, variables.
     /// A finding is new when it has a subject that its earlier self lacked.
     pub subjects: Vec<String>,
@@ -51,7 +54,7 @@ impl Finding {
     /// The offending statement, if it lies outside the module's own file.
     pub fn shared_fault(&self) -> Option<&Place> {
         let last = &self.evidence.last()?.place;
-        (self.module.is_some() && last.path != self.place.path).then_some(last)
+        (self.blames_last_step && last.path != self.place.path).then_some(last)
     }
 
     pub fn new(rule: &str, place: Place, message: String, help: String) -> Self {
@@ -63,6 +66,7 @@ impl Finding {
             message,
             help,
             evidence: Vec::new(),
+            blames_last_step: false,
             subjects: Vec::new(),
             fix: Vec::new(),
         }

@@ -112,6 +112,14 @@ impl Case<'_> {
         }
     }
 
+    /// A finding whose fault is the statement at which the trail ends, perhaps in shared code.
+    pub fn fault(&self, rule: &str, trail: &Trail, message: String, help: &str) -> Finding {
+        Finding {
+            blames_last_step: true,
+            ..self.finding(rule, trail.clone(), message, help.to_owned())
+        }
+    }
+
     /// A finding about some keys or options, each of which is labelled where it is spelled.
     pub fn finding_about(
         &self,

@@ -29,6 +29,6 @@ fn finding(case: &Case, fault: &WrongChanged) -> Finding {
                 `partial`, with `details`.";
     Finding {
         subjects: vec![format!("{claim}{}", when(&fault.when))],
-        ..case.finding(RULE, fault.trail.clone(), message, help.to_owned())
+        ..case.fault(RULE, &fault.trail, message, help)
     }
 }

@@ -25,6 +25,6 @@ fn finding(case: &Case, crash: &Crash) -> Finding {
                 in check mode.";
     Finding {
         subjects: vec![crash.fault.clone()],
-        ..case.finding(RULE, crash.trail.clone(), message, help.to_owned())
+        ..case.fault(RULE, &crash.trail, message, help)
     }
 }

@@ -32,7 +32,7 @@ fn finding(case: &Case, write: &Write) -> Finding {
     } else {
         "Skip this change in check mode, and still report `changed`."
     };
-    let mut finding = case.finding(RULE, write.trail.clone(), message, help.to_owned());
+    let mut finding = case.fault(RULE, &write.trail, message, help);
     if let Some(sibling) = &write.guarded_sibling {
         let before_last = finding.evidence.len().saturating_sub(1);
         let sibling = step(sibling, "compare: check mode skips this one");

@@ -18,7 +18,7 @@ pub fn check(case: &Case) -> Vec<Finding> {
         );
         Finding {
             subjects: vec![action.to_owned()],
-            ..case.finding(RULE, trail.clone(), message, help.to_owned())
+            ..case.fault(RULE, trail, message, help)
         }
     };
     let writes = case.behaviour.writes.iter().map(|write| {

@@ -236,6 +236,11 @@ fn labels(finding: &Finding) -> Vec<(&Place, String)> {
             *earlier += &format!("; {note}");
         }
     }
+    // The heading gives the place, so a bare underline adds nothing to the file's other labels.
+    let is_own = |(place, _): &(&Place, String)| place.path == finding.place.path;
+    if labels[0].1.is_empty() && labels.get(1).is_some_and(is_own) {
+        labels.remove(0);
+    }
     labels
 }
 

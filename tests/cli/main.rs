@@ -1,6 +1,6 @@
 //! Tests through the real binary. They share one executable, so that they link once.
 
 mod check;
-mod project;
 mod library;
+mod project;
 mod runtime;

@@ -138,3 +138,19 @@ fn bash_completes_a_flag() {
         "--since\n"
     );
 }
+
+#[test]
+fn modules_that_return_through_one_helper_each_own_their_documentation() {
+    let project = Project::collection();
+    project.write(
+        "plugins/module_utils/base.py",
+        "def finish(module):\n    module.exit_json(ansible_facts={'disk_size': 1})\n",
+    );
+    let body = "from ..module_utils.base import finish\nfinish(module)";
+    for name in ["one_facts", "two_facts"] {
+        let code = super::documented("short_description: Any", &super::code(&[], body));
+        project.module(name, &code);
+    }
+    let shown = project.run("check --select facts-undocumented").stdout;
+    assert_eq!(shown.matches("warning[facts-undocumented]").count(), 2);
+}
