@@ -2,6 +2,7 @@
 #
 # A subcommand that is not listed goes by its verb, so `list`, `show`, `create` and `delete` are often left out.
 # Refreshing a package cache and logging in are `may_write`: modules differ on whether these are changes.
+# Entries are found by their layout: each starts with `- ` at this depth, and has its `names` in brackets.
 version: 1
 library:
   commands:

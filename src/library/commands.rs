@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::{HOLE, Judgement, Library, Origin, TEMPORARY_HOLE, Verb};
@@ -20,7 +19,7 @@ enum Files {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Command {
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     reads: Vec<String>,
     writes: Vec<String>,
     may_write: Vec<String>,
@@ -37,36 +36,6 @@ pub struct Command {
     origin: Option<Origin>,
     /// Patterns whose output moves, or `*`.
     volatile: Vec<String>,
-}
-
-#[derive(Default)]
-pub struct Commands {
-    entries: Vec<Command>,
-    by_program: FxHashMap<String, usize>,
-}
-
-impl Commands {
-    pub fn learn(&mut self, commands: Vec<Command>) {
-        for mut command in commands {
-            let index = self.entries.len();
-            self.by_program
-                .extend(command.names.drain(..).map(|name| (name, index)));
-            self.entries.push(command);
-        }
-    }
-
-    /// `pip3.12` is `pip`, and `mkfs.btrfs` is `mkfs.*`.
-    pub fn find(&self, program: &str) -> Option<&Command> {
-        let named = |name: &str| self.entries.get(*self.by_program.get(name)?);
-        named(program)
-            .or_else(|| {
-                named(
-                    program
-                        .trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.'),
-                )
-            })
-            .or_else(|| named(&format!("{}.*", program.split_once('.')?.0)))
-    }
 }
 
 pub struct Ran {
@@ -291,7 +260,7 @@ impl Library {
         };
         let program = program_name(program);
         let (listed, unlisted) = (
-            self.command(program),
+            self.programs.find(program),
             Command {
                 files: Some(Files::Any),
                 ..Command::default()

@@ -2,6 +2,7 @@
 
 mod calls;
 mod commands;
+mod programs;
 mod words;
 
 use std::sync::OnceLock;
@@ -10,7 +11,8 @@ use anyhow::Context;
 use serde::Deserialize;
 
 pub use self::calls::{Call, Does, Node, Origin};
-use self::commands::{Command, Commands};
+use self::commands::Command;
+use self::programs::Programs;
 use self::words::Words;
 pub use self::words::{OptionRole, Verb};
 use crate::source::Source;
@@ -29,9 +31,6 @@ macro_rules! rule_files {
 
 const KNOWLEDGE: &[(&str, &str)] =
     rule_files!("library": "python.yml", "ansible.yml", "clients.yml", "words.yml");
-
-/// The largest file, and one that most modules never need.
-const COMMANDS: &str = include_str!("../../rules/library/commands.yml");
 
 /// Python that stands in for code which need not be installed.
 const MODELS: &[(&str, &str)] = rule_files!("models": "ansible.py", "python.py");
@@ -68,8 +67,7 @@ pub enum Judgement {
 pub struct Library {
     root: Node,
     methods: Node,
-    own_commands: Commands,
-    built_in_commands: OnceLock<Commands>,
+    programs: Programs,
     words: Words,
     models: Vec<OnceLock<Option<Program>>>,
 }
@@ -80,8 +78,7 @@ impl Library {
         let mut library = Self {
             root: Node::default(),
             methods: Node::default(),
-            own_commands: Commands::default(),
-            built_in_commands: OnceLock::new(),
+            programs: Programs::built_in(),
             words: Words::default(),
             models: MODELS.iter().map(|_| OnceLock::new()).collect(),
         };
@@ -105,20 +102,10 @@ impl Library {
             .methods
             .into_iter()
             .for_each(|call| self.methods.insert(call));
-        self.own_commands.learn(knowledge.commands);
+        for command in knowledge.commands {
+            self.programs.learn(command);
+        }
         self.words.extend(knowledge.words);
-    }
-
-    fn command(&self, program: &str) -> Option<&Command> {
-        let parse = || {
-            let mut commands = Commands::default();
-            if let Ok(RuleFile { library }) = serde_saphyr::from_str(COMMANDS) {
-                commands.learn(library.commands);
-            }
-            commands
-        };
-        let built_in = || self.built_in_commands.get_or_init(parse).find(program);
-        self.own_commands.find(program).or_else(built_in)
     }
 
     pub fn find(&self, dotted: &str) -> Option<&Node> {

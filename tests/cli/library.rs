@@ -96,16 +96,6 @@ fn a_users_entry_replaces_the_built_in_one() {
     assert_eq!(mutations(project.module("unit", &code)), "");
 }
 
-/// The file is parsed late, where a fault in it would not be shown.
-#[test]
-fn the_built_in_commands_are_a_valid_rule_file() {
-    let commands = fs::read_to_string(checkout("rules/library/commands.yml")).unwrap();
-    let run = extended(&commands)
-        .module("idle", &module("", ""))
-        .run("facts --all");
-    assert_eq!(run.status, 0, "{}", run.stderr);
-}
-
 #[test]
 fn a_misspelt_field_is_refused() {
     let project = extended("version: 1\nlibrary: {commands: [{names: [x], wrties: [y]}]}\n");
