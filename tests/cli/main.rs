@@ -2,5 +2,6 @@
 
 mod check;
 mod library;
+mod manual;
 mod project;
 mod runtime;

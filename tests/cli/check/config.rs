@@ -1,17 +1,8 @@
 use std::fs;
 
 use super::{NOTHING, code, documented, returning, shaped_by, writing};
+use crate::manual::blocks;
 use crate::project::{Project, Run, checkout};
-
-/// The fenced blocks of one language in a page of the manual.
-pub fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(checkout(page)).unwrap();
-    let fenced = text.split("```").skip(1).step_by(2);
-    let opening = format!("{language}\n");
-    fenced
-        .filter_map(|block| Some(block.strip_prefix(&opening)?.to_owned()))
-        .collect()
-}
 
 #[test]
 fn the_nearest_config_applies_with_paths_relative_to_it() {

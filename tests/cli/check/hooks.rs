@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::config::blocks;
+use crate::manual::blocks;
 use crate::project::{BINARY, Project, Run, checkout};
 
 /// A repository that offers our hooks, with the binary under test in place of a fresh build.
