@@ -1,21 +1,21 @@
 #!/usr/bin/env python3
 """Times `factlint verdict` on a large verbose log, beside `grep -c`.
 
-The log is the tasks of a recorded `-vvvv` run, repeated. Run `cargo build --release` first.
+The log is the tasks of a recorded `-vvvv` run, repeated. `bench/run verdict` starts this.
 """
 
 import argparse
-import os
 import re
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-RECORDS = ROOT / "testdata" / "runs" / "records"
+from scoring.harness import BINARY, TESTDATA
+from scoring.timing import measure
+
+RECORDS = TESTDATA / "runs" / "records"
 VERBOSE = RECORDS / "check_mode_false.text-vvvv.2.21.txt"
 EVENTS = RECORDS / "loops.runner-stream.2.21.jsonl"
 MAX_RATIO = 10
@@ -51,20 +51,10 @@ SHAPES: list[tuple[str, Pieces, bool]] = [
 ]
 
 
-def measure(command: list[str], status: int, rounds: int) -> tuple[float, float]:
+def typical(command: list[str], status: int, rounds: int) -> tuple[float, float]:
     """The median CPU seconds and the peak MiB."""
-    seconds, peaks = [], []
-    for _ in range(rounds):
-        # Not /dev/null, which grep takes as leave to stop at the first match.
-        with tempfile.TemporaryFile() as output:
-            process = subprocess.Popen(command, stdout=output)
-            _, ended, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(ended)
-        if process.returncode != status:
-            sys.exit(f"{command[0]} exited with {process.returncode}, not {status}")
-        seconds.append(usage.ru_utime + usage.ru_stime)
-        peaks.append(usage.ru_maxrss / (1 << 20 if sys.platform == "darwin" else 1 << 10))
-    return statistics.median(seconds), max(peaks)
+    usages = [measure(command, statuses=[status]) for _ in range(rounds)]
+    return statistics.median(usage.cpu for usage in usages), max(usage.mib for usage in usages)
 
 
 def main() -> int:
@@ -72,7 +62,7 @@ def main() -> int:
     parser.add_argument("--megabytes", type=int, default=1000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--format", default="json")
-    parser.add_argument("--binary", default=str(ROOT / "target" / "release" / "factlint"))
+    parser.add_argument("--binary", default=str(BINARY))
     options = parser.parse_args()
 
     holds = True
@@ -81,9 +71,9 @@ def main() -> int:
         with tempfile.NamedTemporaryFile("w", encoding="utf-8") as log:
             log.writelines(pieces(options.megabytes * 10**6))
             log.flush()
-            grep, _ = measure(["grep", "-c", "changed", log.name], 0, options.rounds)
+            grep, _ = typical(["grep", "-c", "changed", log.name], 0, options.rounds)
             command = [options.binary, "verdict", "--format", options.format, log.name]
-            seconds, peak = measure(command, CHANGED, options.rounds)
+            seconds, peak = typical(command, CHANGED, options.rounds)
         print(f"{name:20} {grep:7.2f}s {seconds:7.2f}s {seconds / grep:6.1f} {peak:5.0f}")
         holds &= peak < MAX_MIB and (seconds < MAX_RATIO * grep or not is_timed)
     return 0 if holds else 1
