@@ -14,6 +14,7 @@ mod output;
 mod pattern;
 mod playbook;
 mod policy;
+mod report;
 mod rewrite;
 mod runtime;
 mod source;

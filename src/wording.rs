@@ -25,6 +25,30 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// "6 modules and 2 other files".
+pub fn checked(modules: usize, other_files: usize) -> String {
+    let named = counted(modules, "module");
+    match (modules, other_files) {
+        (_, 0) => named,
+        (0, files) => counted(files, "file"),
+        (_, files) => format!("{named} and {}", counted(files, "other file")),
+    }
+}
+
+/// Markdown's backticks around `text`: at least so many, and more than it has in a row.
+pub fn fence(text: &str, least: usize) -> String {
+    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    "`".repeat(least.max(longest + 1))
+}
+
+/// One line as code in Markdown.
+pub fn code_span(text: &str) -> String {
+    let fence = fence(text, 1);
+    let is_padded = fence.len() > 1 || text.is_empty();
+    let padding = if is_padded { " " } else { "" };
+    format!("{fence}{padding}{text}{padding}{fence}")
+}
+
 /// "; did you mean `x`?", or nothing if none is close.
 pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let scored = known.into_iter().map(|name| {

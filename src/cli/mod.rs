@@ -9,6 +9,7 @@ mod install_callback;
 mod preview;
 mod progress;
 mod project;
+mod report;
 mod rules;
 mod verdict;
 mod verify;
@@ -38,6 +39,8 @@ enum Command {
     Facts(facts::Args),
     /// List the rules, or explain one
     Rules(rules::Args),
+    /// Write the maintainers' report, as a page or a tracking issue
+    Report(report::Args),
     Verdict(verdict::Args),
     Preview(preview::Args),
     Verify(verify::Args),
@@ -53,6 +56,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Check(args) => check::run(&args),
         Command::Facts(args) => facts::run(&args),
         Command::Rules(args) => rules::run(&args),
+        Command::Report(args) => report::run(&args),
         Command::Verdict(args) => verdict::run(&args),
         Command::Preview(args) => preview::run(&args),
         Command::Verify(args) => verify::run(&args),

@@ -1,6 +1,7 @@
 //! The whole way from paths to judged findings: analysis, then rules, then policy.
 
 mod accept;
+pub mod compare;
 mod merge;
 mod playbooks;
 pub mod since;
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 
-pub use merge::{merged, reported};
+pub use merge::{merged, order, reported};
 
 use crate::analysis::{Analyser, Unit, Watcher};
 use crate::behaviour::Behaviour;
@@ -46,6 +47,13 @@ pub struct Outcome<T> {
     pub checked: FxHashSet<PathBuf>,
 }
 
+/// What the rules found, before comments, sanity ignores and the baseline accept any of it.
+struct Found<T> {
+    outcome: Outcome<T>,
+    commented: Vec<Arc<Path>>,
+    others: Vec<PathBuf>,
+}
+
 struct Watch<'a> {
     progress: &'a dyn Watcher,
     /// The files of code that may have ignore comments.
@@ -73,6 +81,22 @@ impl Linter<'_> {
         paths: &[PathBuf],
         keep: impl Fn(&Case) -> T + Sync,
     ) -> Result<Outcome<T>> {
+        let mut found = self.find(paths, keep)?;
+        self.settle(&mut found, paths);
+        Ok(found.outcome)
+    }
+
+    fn settle<T>(&self, found: &mut Found<T>, paths: &[PathBuf]) {
+        self.tidy(&mut found.outcome.findings);
+        self.accept(&mut found.outcome, paths, &found.commented, &found.others);
+        self.tidy(&mut found.outcome.findings);
+    }
+
+    fn find<T: Send>(
+        &self,
+        paths: &[PathBuf],
+        keep: impl Fn(&Case) -> T + Sync,
+    ) -> Result<Found<T>> {
         let mut selection = self.analyser.workspace.select(paths)?;
         let listed = selection.others.clone();
         selection.retain(|path| !self.policy.excluded.contains(path));
@@ -126,13 +150,12 @@ impl Linter<'_> {
             .into_iter()
             .map(|found| self.policy.judge(found, None));
         outcome.findings.extend(judged);
-        self.tidy(&mut outcome.findings);
-
         let commented = watch.commented.into_inner();
-        let commented = commented.unwrap_or_else(PoisonError::into_inner);
-        self.accept(&mut outcome, paths, &commented, &selection.others);
-        self.tidy(&mut outcome.findings);
-        Ok(outcome)
+        Ok(Found {
+            outcome,
+            commented: commented.unwrap_or_else(PoisonError::into_inner),
+            others: selection.others,
+        })
     }
 
     /// The findings of the module rules, with the exceptions applied.

@@ -128,7 +128,7 @@ pub fn table(rows: &[Row], all: bool) -> String {
 }
 
 /// The value as the JSON spells it.
-fn word(value: &impl Serialize) -> String {
+pub fn word(value: &impl Serialize) -> String {
     let value = serde_json::to_value(value).unwrap_or_default();
     value.as_str().unwrap_or("-").to_owned()
 }

@@ -23,7 +23,7 @@ use crate::finding::{Finding, Severity};
 use crate::policy::Rulebook;
 use crate::policy::baseline::digest;
 use crate::source::Place;
-use crate::wording::{counted, one_line};
+use crate::wording::{checked, counted, one_line};
 use crate::workspace::{Files, relative, shown};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -121,12 +121,7 @@ impl Listing<'_> {
             0 => String::new(),
             known => format!(" ({} not shown)", counted(known, "earlier finding")),
         };
-        let modules = counted(self.modules, "module");
-        let checked = match (self.modules, self.playbook_files) {
-            (_, 0) => modules,
-            (0, files) => counted(files, "file"),
-            (_, files) => format!("{modules} and {}", counted(files, "other file")),
-        };
+        let checked = checked(self.modules, self.playbook_files);
         format!("Checked {checked}: {found}{known}.")
     }
 }

@@ -5,6 +5,7 @@ use std::io::{Result, Write};
 use super::{Verification, digest};
 use crate::runtime::verdict::{Judged, overall};
 use crate::runtime::words::{printable, shortened, unwrapped};
+use crate::wording::{code_span, fence};
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const COMMENT_BYTES: usize = 60_000;
@@ -35,21 +36,9 @@ impl<W: Write> Comment<'_, W> {
     }
 }
 
-fn fence(text: &str, least: usize) -> String {
-    let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-    "`".repeat(least.max(longest + 1))
-}
-
 /// A record's text goes in code, where neither markup nor `@mentions` nor links come alive.
 fn code(text: &str) -> String {
-    let text = unwrapped(&printable(text));
-    let fence = fence(&text, 1);
-    let padding = if fence.len() > 1 || text.is_empty() {
-        " "
-    } else {
-        ""
-    };
-    format!("{fence}{padding}{text}{padding}{fence}")
+    code_span(&unwrapped(&printable(text)))
 }
 
 /// A code block within a list item.

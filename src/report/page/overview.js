@@ -1,0 +1,80 @@
+// The first view: how much there is, and where to start.
+
+const FIRST_STEPS = 5;
+const MAX_BARS = 8;
+
+function overviewView(selection) {
+  const { outstanding, modules } = selection;
+  byId("announcer").textContent = counted(outstanding.length, "finding");
+  const tiles = h("div.tiles", overviewTiles(selection));
+  const shares = h(
+    "div.columns",
+    modules.some(isFactsModule) && factsCard(selection),
+    modules.length > 0 && checkModeCard(selection),
+  );
+  if (outstanding.length === 0) return [tiles, h("div.card.empty", "Nothing to fix here under this profile."), shares];
+
+  const byRule = card("Findings by rule", severityLegend(), findingsChart(selection, "rule", ({ rule }) => [rule]));
+  const chart = (filter, valuesOf) =>
+    new Set(outstanding.flatMap(valuesOf)).size > 1 &&
+    card(`Findings by ${filter}`, severityLegend(), findingsChart(selection, filter, valuesOf, MAX_BARS));
+  const byCollection = chart("collection", ({ collection }) => (collection ? [collection] : []));
+  const byMaintainer = chart("maintainer", (finding) => finding.maintainers);
+  return [tiles, h("div.columns", byRule, fixFirstCard(selection)), shares, h("div.columns", byCollection, byMaintainer)];
+}
+
+function overviewTiles({ findings, outstanding, modules, profile }) {
+  const having = (status) => findings.filter((finding) => finding.status === status);
+  const count = (label, own, tone, changes, caption = own.length > 0 && `in ${whereabouts(own)}`) =>
+    tile({ label, figure: number(own.length), tone: own.length > 0 && tone, caption, href: linkTo("findings", changes) });
+  const severe = (severity) => outstanding.filter((finding) => finding.severities[profile] === severity);
+  const clean = modules.filter((module) => findingsOf(module, profile).length === 0).length;
+  return [
+    count("Errors", severe("error"), "error", { severity: "error" }),
+    count("Warnings", severe("warning"), "warning", { severity: "warning" }),
+    report.hasBaseline && [
+      count("New", having("new"), "error", { status: "new" }, "since the baseline"),
+      count("Fixed", having("fixed"), "good", { status: "fixed" }, "since the baseline"),
+    ],
+    count("Accepted", having("accepted"), false, { status: "accepted" }, "by exceptions and ignores"),
+    modules.length > 0 &&
+      tile({
+        label: "Modules without findings",
+        figure: percent(clean, modules.length),
+        caption: `${number(clean)} of ${number(modules.length)}`,
+        href: linkTo("profiles"),
+      }),
+  ];
+}
+
+/** Rounded down, so that 100% means all. */
+const percent = (part, whole) => `${Math.floor((part * 100) / whole)}%`;
+
+function fixFirstCard({ outstanding, profile }) {
+  const byStep = Map.groupBy(outstanding, (finding) => finding.step);
+  const plan = report.profiles[profile].plan.filter((position) => byStep.has(position));
+  const steps = plan.map((position) => {
+    const step = report.steps[position];
+    return { ...step, own: byStep.get(position), changes: { step: step.id } };
+  });
+  const added = outstanding.filter((finding) => report.hasBaseline && finding.status === "new");
+  if (added.length > 0) {
+    const why = "The baseline does not hide these from `factlint check`.";
+    steps.unshift({ title: "Deal with what is new", why, own: added, changes: { status: "new" } });
+  }
+  const draw = ({ title, why, own, changes }) =>
+    h(
+      "li",
+      h("a", { href: linkTo("findings", changes) }, prose(title)),
+      severityBadges(tally(own, profile)),
+      h("p.muted.small", prose(why), " ", examples(own)),
+    );
+  return card("Fix first", null, h("ol.steps", steps.slice(0, FIRST_STEPS).map(draw)));
+}
+
+/** Names the modules if they are few, and else counts them. */
+function examples(findings) {
+  const names = [...new Set(findings.map((finding) => finding.module?.split(".").at(-1)))];
+  const areFew = fileCount(findings) <= 3 && names.every(isPresent);
+  return `In ${areFew ? new Intl.ListFormat("en-GB").format(names) : whereabouts(findings)}.`;
+}

@@ -1,0 +1,165 @@
+//! What to fix first: findings in steps, and the steps in order of harm and of effort saved.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::model::{self, Step};
+use super::sources::Sources;
+use crate::checks::UNREADABLE_FILE;
+use crate::finding::{Finding, Severity};
+use crate::policy::Rulebook;
+use crate::policy::baseline::digest;
+use crate::source::Place;
+
+/// A rule, what is to be done about it, and whether its faults damage a host or break a run.
+const TASKS: [(&str, &str, bool); 24] = [
+    (UNREADABLE_FILE, "Repair the files that cannot be read", true),
+    ("check-mode-mutation", "Stop changing things in check mode", true),
+    ("read-only-changes", "Make read-only modules change nothing", true),
+    ("check-mode-crash", "Keep check mode from crashing", true),
+    ("ansiblerun-invalid", "Repair the AnsibleRun manifests", true),
+    ("ansiblerun-unsupported", "Work round what the provider does not do", false),
+    ("check-mode-changed", "Report the true `changed` in check mode", false),
+    ("check-mode-docs", "Document check mode as the code has it", false),
+    ("check-mode-required", "Let read-only modules run in check mode", false),
+    ("facts-external", "Return data about other systems as results", false),
+    ("facts-extra-results", "Return nothing but facts from facts modules", false),
+    ("facts-generic-key", "Give facts names of their own", false),
+    ("facts-key-clash", "Rename the facts that clash with Ansible's", false),
+    ("facts-never-returned", "Rename the facts modules that return none", false),
+    ("facts-option-dependent", "Move facts that options shape to results", false),
+    ("facts-undocumented", "Document the facts that are returned", false),
+    ("facts-volatile", "Move fast-changing values out of facts", false),
+    ("facts-without-suffix", "Return facts only from `_facts` modules", false),
+    ("info-as-state", "Move reading states to `_info` modules", false),
+    ("info-returns-facts", "Stop returning facts from `_info` modules", false),
+    ("info-without-suffix", "Name the modules that only read `_info`", false),
+    ("injected-fact", "Read facts through `ansible_facts`", false),
+    ("skipped-register", "Guard reads of results that check mode skips", false),
+    ("unused-ignore", "Remove the ignores that accept nothing", false),
+];
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Kind<'a> {
+    /// `check --fix` does it.
+    Automatic,
+    /// One statement of a helper, behind the findings of several modules.
+    Shared(&'a str, &'a Place),
+    Rule(&'a str),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Urgency {
+    Harmful,
+    Cheap,
+    Ordinary,
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    urgencies: Vec<Urgency>,
+}
+
+impl Plan {
+    /// Gives each outstanding finding its step. `originals` stand in the same order.
+    pub fn assign(
+        findings: &mut [model::Finding],
+        originals: &[&Finding],
+        rulebook: &Rulebook,
+        sources: &Sources,
+    ) -> Self {
+        let mut users: FxHashMap<_, FxHashSet<_>> = FxHashMap::default();
+        for (finding, original) in findings.iter().zip(originals) {
+            if let (true, Some(kind)) = (finding.status.is_outstanding(), shared(original)) {
+                users.entry(kind).or_default().insert(&original.place.path);
+            }
+        }
+        let mut plan = Self::default();
+        let mut positions = FxHashMap::default();
+        let pairs = findings.iter_mut().zip(originals);
+        for (finding, original) in pairs.filter(|(f, _)| f.status.is_outstanding()) {
+            let kind = match shared(original) {
+                // `--fix` does not see what the baseline hides.
+                _ if !original.fix.is_empty() && finding.status == model::Status::New => {
+                    Kind::Automatic
+                }
+                Some(kind) if users[&kind].len() > 1 => kind,
+                _ => Kind::Rule(&original.rule),
+            };
+            finding.step = Some(*positions.entry(kind).or_insert_with(|| {
+                let (step, urgency) = describe(kind, rulebook, sources);
+                plan.steps.push(step);
+                plan.urgencies.push(urgency);
+                plan.steps.len() - 1
+            }));
+        }
+        plan
+    }
+
+    /// Errors before warnings, then by urgency, then the step that clears the most.
+    pub fn order(&self, findings: &[model::Finding], profile: usize) -> Vec<usize> {
+        let mut weights: BTreeMap<usize, (Severity, usize)> = BTreeMap::new();
+        for finding in findings {
+            if let (Some(step), Some(severity)) = (finding.step, finding.severities[profile]) {
+                let (worst, count) = weights.entry(step).or_insert((severity, 0));
+                (*worst, *count) = (severity.max(*worst), *count + 1);
+            }
+        }
+        let mut order: Vec<_> = weights.keys().copied().collect();
+        order.sort_by_key(|step| {
+            let (worst, count) = weights[step];
+            (Reverse(worst), self.urgencies[*step], Reverse(count))
+        });
+        order
+    }
+}
+
+fn shared(finding: &Finding) -> Option<Kind<'_>> {
+    let place = finding.shared_fault()?;
+    Some(Kind::Shared(&finding.rule, place))
+}
+
+fn describe(kind: Kind, rulebook: &Rulebook, sources: &Sources) -> (Step, Urgency) {
+    let (Kind::Shared(rule, _) | Kind::Rule(rule)) = kind else {
+        let step = Step {
+            id: "fix".to_owned(),
+            title: "Run `factlint check --fix`".to_owned(),
+            why: "These have a safe rewrite, which `--diff` shows first.".to_owned(),
+        };
+        return (step, Urgency::Cheap);
+    };
+    let task = TASKS.iter().find(|(name, ..)| *name == rule);
+    let title = task.map_or_else(|| format!("Resolve `{rule}`"), |task| task.1.to_owned());
+    let summary = rulebook.rules.get(rule).map(|rule| rule.summary.trim());
+    let (id, why, urgency) = match kind {
+        Kind::Shared(_, place) => {
+            let at = format!("{}:{}", sources.name(&place.path), place.start.line);
+            let id = digest([rule, &at, &place.start.column.to_string()]);
+            let why = format!("They all come from one statement of shared code, at `{at}`.");
+            (format!("shared-{}", &id[..8]), why, Urgency::Cheap)
+        }
+        _ => {
+            let why = summary.unwrap_or_default().to_owned();
+            (format!("rule-{rule}"), why, Urgency::Ordinary)
+        }
+    };
+    let is_harmful = task.is_some_and(|task| task.2);
+    let urgency = if is_harmful { Urgency::Harmful } else { urgency };
+    (Step { id, title, why }, urgency)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_rule_has_its_task() {
+        let mut named: Vec<_> = TASKS.iter().map(|task| task.0).collect();
+        named.sort_unstable();
+        let book = Rulebook::built_in().unwrap();
+        assert_eq!(named, book.names().collect::<Vec<_>>());
+    }
+}
