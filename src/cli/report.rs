@@ -103,7 +103,9 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         write(&resolved(path), &text).with_context(|| format!("cannot write {name}"))?;
         notice(&format!("Wrote {name}, on {}.", report.checked));
         if is_shortened {
-            notice("It is shortened to fit in an issue. Fewer paths, or `--select`, leave more room.");
+            notice(
+                "It is shortened to fit in an issue. Fewer paths, or `--select`, leave more room.",
+            );
         }
     }
     Ok(ExitCode::SUCCESS)

@@ -212,7 +212,9 @@ impl Builder<'_> {
             return None;
         }
         let twin = module.path.with_file_name(&summary.info_name);
-        let mut twins = ["py", "ps1"].map(|end| twin.with_extension(end)).into_iter();
+        let mut twins = ["py", "ps1"]
+            .map(|end| twin.with_extension(end))
+            .into_iter();
         let subject = Subject {
             summary,
             suffix,

@@ -106,9 +106,10 @@ impl Table {
         let path = relative(&self.root, path);
         // A PowerShell module is often listed by the file of its documentation.
         let documentation = path.strip_suffix(".ps1").map(|stem| format!("{stem}.py"));
-        let covering = self.entries.iter().filter(|(start, _)| {
-            path.starts_with(start) || documentation.as_ref() == Some(start)
-        });
+        let covering = self
+            .entries
+            .iter()
+            .filter(|(start, _)| path.starts_with(start) || documentation.as_ref() == Some(start));
         let values = covering.filter_map(|(_, entry)| match entry.is_mapping() {
             true => entry.get(field),
             false => (field == "maintainers").then_some(entry),
@@ -149,12 +150,17 @@ fn expanded(text: &str, macros: &Node) -> String {
 fn author_names(author: &str) -> Vec<String> {
     let words = || author.split(|c: char| c.is_whitespace() || "(),<>;".contains(c));
     let handles = words().filter(|word| word.len() > 1 && word.starts_with('@'));
-    let handles: Vec<_> = handles.map(|h| h.trim_end_matches('.').to_owned()).collect();
+    let handles: Vec<_> = handles
+        .map(|h| h.trim_end_matches('.').to_owned())
+        .collect();
     if !handles.is_empty() {
         return handles;
     }
     let name = author.split(['(', '<']).next().unwrap_or_default();
-    let name: Vec<_> = name.split_whitespace().filter(|w| !w.contains('@')).collect();
+    let name: Vec<_> = name
+        .split_whitespace()
+        .filter(|w| !w.contains('@'))
+        .collect();
     let name = name.join(" ");
     let is_named = !name.is_empty() && !name.eq_ignore_ascii_case("unknown");
     is_named.then_some(name).into_iter().collect()
@@ -171,7 +177,10 @@ mod tests {
     fn an_author_is_known_by_handle_and_never_by_address() {
         let names = |author| author_names(author).join("|");
         assert_eq!(names("Storage Team (@storage)"), "@storage");
-        assert_eq!(names("One (@one), Two (@two) <two@example.com>"), "@one|@two");
+        assert_eq!(
+            names("One (@one), Two (@two) <two@example.com>"),
+            "@one|@two"
+        );
         assert_eq!(names("Core  Team (core@example.com)"), "Core Team");
         assert_eq!(names("Core Team (!UNKNOWN)"), "Core Team");
         assert_eq!(names("Unknown (!UNKNOWN)"), "");

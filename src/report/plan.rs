@@ -15,30 +15,114 @@ use crate::source::Place;
 
 /// A rule, what is to be done about it, and whether its faults damage a host or break a run.
 const TASKS: [(&str, &str, bool); 24] = [
-    (UNREADABLE_FILE, "Repair the files that cannot be read", true),
-    ("check-mode-mutation", "Stop changing things in check mode", true),
-    ("read-only-changes", "Make read-only modules change nothing", true),
+    (
+        UNREADABLE_FILE,
+        "Repair the files that cannot be read",
+        true,
+    ),
+    (
+        "check-mode-mutation",
+        "Stop changing things in check mode",
+        true,
+    ),
+    (
+        "read-only-changes",
+        "Make read-only modules change nothing",
+        true,
+    ),
     ("check-mode-crash", "Keep check mode from crashing", true),
-    ("ansiblerun-invalid", "Repair the AnsibleRun manifests", true),
-    ("ansiblerun-unsupported", "Work round what the provider does not do", false),
-    ("check-mode-changed", "Report the true `changed` in check mode", false),
-    ("check-mode-docs", "Document check mode as the code has it", false),
-    ("check-mode-required", "Let read-only modules run in check mode", false),
-    ("facts-external", "Return data about other systems as results", false),
-    ("facts-extra-results", "Return nothing but facts from facts modules", false),
+    (
+        "ansiblerun-invalid",
+        "Repair the AnsibleRun manifests",
+        true,
+    ),
+    (
+        "ansiblerun-unsupported",
+        "Work round what the provider does not do",
+        false,
+    ),
+    (
+        "check-mode-changed",
+        "Report the true `changed` in check mode",
+        false,
+    ),
+    (
+        "check-mode-docs",
+        "Document check mode as the code has it",
+        false,
+    ),
+    (
+        "check-mode-required",
+        "Let read-only modules run in check mode",
+        false,
+    ),
+    (
+        "facts-external",
+        "Return data about other systems as results",
+        false,
+    ),
+    (
+        "facts-extra-results",
+        "Return nothing but facts from facts modules",
+        false,
+    ),
     ("facts-generic-key", "Give facts names of their own", false),
-    ("facts-key-clash", "Rename the facts that clash with Ansible's", false),
-    ("facts-never-returned", "Rename the facts modules that return none", false),
-    ("facts-option-dependent", "Move facts that options shape to results", false),
-    ("facts-undocumented", "Document the facts that are returned", false),
-    ("facts-volatile", "Move fast-changing values out of facts", false),
-    ("facts-without-suffix", "Return facts only from `_facts` modules", false),
-    ("info-as-state", "Move reading states to `_info` modules", false),
-    ("info-returns-facts", "Stop returning facts from `_info` modules", false),
-    ("info-without-suffix", "Name the modules that only read `_info`", false),
+    (
+        "facts-key-clash",
+        "Rename the facts that clash with Ansible's",
+        false,
+    ),
+    (
+        "facts-never-returned",
+        "Rename the facts modules that return none",
+        false,
+    ),
+    (
+        "facts-option-dependent",
+        "Move facts that options shape to results",
+        false,
+    ),
+    (
+        "facts-undocumented",
+        "Document the facts that are returned",
+        false,
+    ),
+    (
+        "facts-volatile",
+        "Move fast-changing values out of facts",
+        false,
+    ),
+    (
+        "facts-without-suffix",
+        "Return facts only from `_facts` modules",
+        false,
+    ),
+    (
+        "info-as-state",
+        "Move reading states to `_info` modules",
+        false,
+    ),
+    (
+        "info-returns-facts",
+        "Stop returning facts from `_info` modules",
+        false,
+    ),
+    (
+        "info-without-suffix",
+        "Name the modules that only read `_info`",
+        false,
+    ),
     ("injected-fact", "Read facts through `ansible_facts`", false),
-    ("skipped-register", "Guard reads of results that check mode skips", false),
-    ("unused-ignore", "Remove the ignores that accept nothing", false),
+    (
+        "skipped-register",
+        "Guard reads of results that check mode skips",
+        false,
+    ),
+    (
+        "unused-ignore",
+        "Remove the ignores that accept nothing",
+        false,
+    ),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -147,7 +231,11 @@ fn describe(kind: Kind, rulebook: &Rulebook, sources: &Sources) -> (Step, Urgenc
         }
     };
     let is_harmful = task.is_some_and(|task| task.2);
-    let urgency = if is_harmful { Urgency::Harmful } else { urgency };
+    let urgency = if is_harmful {
+        Urgency::Harmful
+    } else {
+        urgency
+    };
     (Step { id, title, why }, urgency)
 }
 

@@ -5,3 +5,4 @@ mod library;
 mod manual;
 mod project;
 mod runtime;
+mod report;

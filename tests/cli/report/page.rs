@@ -1,0 +1,236 @@
+//! The page, as a person uses it in a browser.
+
+use serde_json::json;
+
+use super::browser::{Browser, ENTER, TAB};
+use super::{MARKUP, full_of_markup, maintained, written};
+use crate::project::Project;
+
+/// The first cell of each row of the table.
+const NAMES: &str = ".opener b";
+
+fn opened(project: &Project, arguments: &str) -> Browser {
+    written(project, "report.html", arguments);
+    Browser::open(&project.root.join("report.html"))
+}
+
+fn show(browser: &Browser, view: &str) {
+    let tab = format!("[data-focus=view-{view}]");
+    browser.click(&tab);
+    browser.text(&format!("{tab}[aria-current]"));
+}
+
+fn assert_quiet(browser: &Browser) {
+    assert_eq!(browser.console(), json!([]));
+    browser.expect("performance.getEntriesByType('resource').length", json!(0));
+}
+
+#[test]
+fn findings_are_filtered_opened_and_shared() {
+    let project = maintained();
+    let browser = opened(&project, "");
+    assert_eq!(browser.text("h1"), "acme.demo 1.2.0");
+    assert_eq!(
+        browser.text(".steps a"),
+        "Stop changing things in check mode"
+    );
+    browser.click(".steps a");
+    browser.expect_texts(NAMES, &["dropin", "timer"]);
+    browser.choose("maintainer", "@dropin-owner");
+    browser.expect_texts(NAMES, &["dropin"]);
+
+    browser.click(".opener");
+    let detail = browser.text(".detail");
+    for part in [
+        "plugins/module_utils/systemd.py",
+        "daemon-reload",
+        "Who asks for it",
+    ] {
+        assert!(detail.contains(part), "no {part} in {detail}");
+    }
+    assert!(browser.text(".detail mark").contains("reload"));
+    browser.visit(browser.eval("location.href").as_str().unwrap());
+    browser.expect_texts(NAMES, &["dropin"]);
+    assert_eq!(browser.text(".detail"), detail);
+
+    browser.click("#filters > a");
+    browser.expect_texts(NAMES, &["dropin", "systemd_facts", "timer", "main.yml:2"]);
+    browser.click("[data-focus=sort-module]");
+    browser.text("[aria-sort] [data-focus=sort-module]");
+    browser.click("[data-focus=sort-module]");
+    browser.expect_texts(NAMES, &["main.yml:2", "timer", "systemd_facts", "dropin"]);
+    browser.choose("severity", "warning");
+    browser.expect_texts(NAMES, &["main.yml:2"]);
+    browser.back();
+    browser.expect("document.querySelector('[name=severity]').value", json!(""));
+    browser.choose("rule", "facts-option-dependent");
+    browser.expect_texts(NAMES, &["systemd_facts"]);
+
+    browser.choose("rule", "");
+    browser.expect("document.querySelectorAll('.opener').length", json!(4));
+    browser.choose("status", "accepted");
+    browser.expect_texts(NAMES, &["stale_lock"]);
+    assert!(
+        browser
+            .text("tbody")
+            .contains("by a comment: the lock may be gone by then")
+    );
+    assert_quiet(&browser);
+
+    browser.eval("console.error('heard')");
+    assert!(browser.console().to_string().contains("heard"));
+}
+
+#[test]
+fn modules_and_profiles_have_their_views() {
+    let project = maintained();
+    let code = "from ansible.module_utils.basic import AnsibleModule\n\
+                module = AnsibleModule({}, supports_check_mode=True)\n\
+                module.run_command(['frobnicate'])\nmodule.exit_json()\n";
+    project.module("opaque", code);
+    let browser = opened(&project, "");
+    show(&browser, "facts");
+    browser.expect_texts(NAMES, &["systemd_facts", "timezone_facts"]);
+    browser.expect_texts("tbody .badge", &["migrate", "keep"]);
+    assert!(browser.text("tbody tr").contains("systemd_units"));
+
+    show(&browser, "check-mode");
+    browser.click("[data-focus=kind-fault]");
+    browser.expect_texts(NAMES, &["dropin", "timer"]);
+    browser.click(".bars a[title*=frobnicate]");
+    browser.expect_texts(NAMES, &["opaque"]);
+    browser.click(".opener");
+    assert!(
+        browser
+            .text(".detail")
+            .contains("plugins/modules/opaque.py:3")
+    );
+    browser.click("#filters > a");
+    browser.expect("location.hash.includes('q=')", json!(false));
+    browser.text("#filters > a[hidden]");
+
+    show(&browser, "profiles");
+    let counts = ["core", "inclusion", "recommended", "strict"].map(|name| {
+        project
+            .findings(&format!("--profile {name}"))
+            .len()
+            .to_string()
+    });
+    browser.expect_texts(".figure", &counts.each_ref().map(String::as_str));
+    browser.click("tbody a[href*='profile=core']");
+    browser.expect_texts(NAMES, &["dropin", "timer"]);
+    assert_quiet(&browser);
+}
+
+#[test]
+fn the_keyboard_reaches_everything_and_keeps_its_place() {
+    let project = maintained();
+    let browser = opened(&project, "");
+    let tab_to = |selector: &str| {
+        let is_there = format!("document.activeElement.matches({})", json!(selector));
+        let arrived = (0..40).any(|_| {
+            browser.press(TAB);
+            browser.eval(&is_there) == true
+        });
+        assert!(arrived, "Tab does not reach {selector}");
+    };
+    let background = "getComputedStyle(document.body).backgroundColor";
+    let before = browser.eval(background);
+    tab_to("#theme");
+    browser.press(ENTER);
+    assert_ne!(browser.eval(background), before);
+
+    tab_to("[data-focus=view-findings]");
+    browser.press(ENTER);
+    browser.text("table");
+    browser.expect(
+        "document.activeElement.dataset.focus",
+        json!("view-findings"),
+    );
+    browser.press("/TIMER reload");
+    browser.expect("location.hash", json!("#view=findings&q=TIMER+reload"));
+    browser.expect_texts(NAMES, &["timer"]);
+    tab_to(".opener");
+    browser.press(ENTER);
+    browser.text(".detail");
+    browser.press(" ");
+    browser.expect_texts(".detail", &[]);
+    assert_quiet(&browser);
+}
+
+#[test]
+fn a_baseline_several_collections_and_a_long_list() {
+    let project = Project::empty();
+    let task = "- ansible.builtin.debug:\n    var: ansible_os_family\n";
+    let file =
+        |name: &str, role| format!("ansible_collections/acme/{name}/roles/{role}/tasks/{role}.yml");
+    project.write(file("big", "old"), task.repeat(150));
+    project.write(file("small", "mended"), task);
+    project.run("check --write-baseline base.json");
+    project.edit(&file("small", "mended"), "ansible_", "ansible_facts.");
+    project.write(file("small", "young"), task);
+
+    let browser = opened(&project, "--baseline base.json");
+    browser.expect_texts(".figure", &["0", "151", "1", "1", "0"]);
+    browser.click(".tile[href*='status=fixed']");
+    browser.expect_texts(NAMES, &["mended.yml"]);
+    browser.choose("status", "new");
+    browser.expect_texts(NAMES, &["young.yml:2"]);
+    browser.choose("status", "");
+    browser.expect_texts(".table-foot span", &["100 of 151 findings"]);
+    browser.click(".table-foot button");
+    browser.click("tbody tr:last-child .opener");
+    browser.visit(browser.eval("location.href").as_str().unwrap());
+    assert!(browser.text(".detail").contains("old.yml:300"));
+    browser.choose("collection", "acme.small");
+    browser.expect_texts(NAMES, &["young.yml:2"]);
+    assert_quiet(&browser);
+}
+
+#[test]
+fn a_modules_text_and_a_strange_address_stay_text() {
+    let project = full_of_markup();
+    let browser = opened(&project, "--title </title><i>@@script@@");
+    assert_eq!(browser.text("h1"), "</title><i>@@script@@");
+    let is_unharmed = "document.querySelectorAll('img, i, b b').length + document.scripts.length";
+    for view in ["facts", "check-mode", "profiles", "findings"] {
+        show(&browser, view);
+        browser.eval("document.querySelectorAll('.opener').forEach(row => row.click())");
+        browser.expect(is_unharmed, json!(2));
+    }
+    let shown = browser.text("tbody");
+    for text in [
+        &format!("# {MARKUP} \u{fffd}"),
+        "<b>`x`|_facts",
+        "A & B *x* [a]",
+    ] {
+        assert!(shown.contains(text), "no {text} in {shown}");
+    }
+
+    let page = project.root.join("report.html");
+    let keys = [
+        "q",
+        "rule",
+        "maintainer",
+        "profile",
+        "sort",
+        "open",
+        "kind",
+        "step",
+        "status",
+    ];
+    let strange = keys.map(|key| format!("&{key}=<img src=x>%")).concat();
+    for view in [
+        "",
+        "findings",
+        "facts",
+        "check-mode",
+        "profiles",
+        "constructor",
+    ] {
+        browser.visit(&format!("file://{}#view={view}{strange}", page.display()));
+        browser.text(".empty");
+        browser.expect(is_unharmed, json!(2));
+    }
+    assert_quiet(&browser);
+}
