@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -14,115 +15,32 @@ use crate::policy::baseline::digest;
 use crate::source::Place;
 
 /// A rule, what is to be done about it, and whether its faults damage a host or break a run.
+#[rustfmt::skip]
 const TASKS: [(&str, &str, bool); 24] = [
-    (
-        UNREADABLE_FILE,
-        "Repair the files that cannot be read",
-        true,
-    ),
-    (
-        "check-mode-mutation",
-        "Stop changing things in check mode",
-        true,
-    ),
-    (
-        "read-only-changes",
-        "Make read-only modules change nothing",
-        true,
-    ),
+    (UNREADABLE_FILE, "Repair the files that cannot be read", true),
+    ("check-mode-mutation", "Stop changing things in check mode", true),
+    ("read-only-changes", "Make read-only modules change nothing", true),
     ("check-mode-crash", "Keep check mode from crashing", true),
-    (
-        "ansiblerun-invalid",
-        "Repair the AnsibleRun manifests",
-        true,
-    ),
-    (
-        "ansiblerun-unsupported",
-        "Work round what the provider does not do",
-        false,
-    ),
-    (
-        "check-mode-changed",
-        "Report the true `changed` in check mode",
-        false,
-    ),
-    (
-        "check-mode-docs",
-        "Document check mode as the code has it",
-        false,
-    ),
-    (
-        "check-mode-required",
-        "Let read-only modules run in check mode",
-        false,
-    ),
-    (
-        "facts-external",
-        "Return data about other systems as results",
-        false,
-    ),
-    (
-        "facts-extra-results",
-        "Return nothing but facts from facts modules",
-        false,
-    ),
+    ("ansiblerun-invalid", "Repair the AnsibleRun manifests", true),
+    ("ansiblerun-unsupported", "Work round what the provider does not do", false),
+    ("check-mode-changed", "Report the true `changed` in check mode", false),
+    ("check-mode-docs", "Document check mode as the code has it", false),
+    ("check-mode-required", "Let read-only modules run in check mode", false),
+    ("facts-external", "Return data about other systems as results", false),
+    ("facts-extra-results", "Return nothing but facts from facts modules", false),
     ("facts-generic-key", "Give facts names of their own", false),
-    (
-        "facts-key-clash",
-        "Rename the facts that clash with Ansible's",
-        false,
-    ),
-    (
-        "facts-never-returned",
-        "Rename the facts modules that return none",
-        false,
-    ),
-    (
-        "facts-option-dependent",
-        "Move facts that options shape to results",
-        false,
-    ),
-    (
-        "facts-undocumented",
-        "Document the facts that are returned",
-        false,
-    ),
-    (
-        "facts-volatile",
-        "Move fast-changing values out of facts",
-        false,
-    ),
-    (
-        "facts-without-suffix",
-        "Return facts only from `_facts` modules",
-        false,
-    ),
-    (
-        "info-as-state",
-        "Move reading states to `_info` modules",
-        false,
-    ),
-    (
-        "info-returns-facts",
-        "Stop returning facts from `_info` modules",
-        false,
-    ),
-    (
-        "info-without-suffix",
-        "Name the modules that only read `_info`",
-        false,
-    ),
+    ("facts-key-clash", "Rename the facts that clash with Ansible's", false),
+    ("facts-never-returned", "Rename the facts modules that return none", false),
+    ("facts-option-dependent", "Move facts that options shape to results", false),
+    ("facts-undocumented", "Document the facts that are returned", false),
+    ("facts-volatile", "Move fast-changing values out of facts", false),
+    ("facts-without-suffix", "Return facts only from `_facts` modules", false),
+    ("info-as-state", "Move reading states to `_info` modules", false),
+    ("info-returns-facts", "Stop returning facts from `_info` modules", false),
+    ("info-without-suffix", "Name the modules that only read `_info`", false),
     ("injected-fact", "Read facts through `ansible_facts`", false),
-    (
-        "skipped-register",
-        "Guard reads of results that check mode skips",
-        false,
-    ),
-    (
-        "unused-ignore",
-        "Remove the ignores that accept nothing",
-        false,
-    ),
+    ("skipped-register", "Guard reads of results that check mode skips", false),
+    ("unused-ignore", "Remove the ignores that accept nothing", false),
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -130,7 +48,9 @@ enum Kind<'a> {
     /// `check --fix` does it.
     Automatic,
     /// One statement of a helper, behind the findings of several modules.
-    Shared(&'a str, &'a Place),
+    Shared(&'a str, &'a Place, &'a [String]),
+    /// One helper behind the facts of several modules, which tend to break several rules at once.
+    FactsHelper(&'a Path),
     Rule(&'a str),
 }
 
@@ -203,38 +123,54 @@ impl Plan {
 
 fn shared(finding: &Finding) -> Option<Kind<'_>> {
     let place = finding.shared_fault()?;
-    Some(Kind::Shared(&finding.rule, place))
+    Some(match finding.rule.starts_with("facts-") {
+        true => Kind::FactsHelper(&place.path),
+        false => Kind::Shared(&finding.rule, place, &finding.subjects),
+    })
 }
 
 fn describe(kind: Kind, rulebook: &Rulebook, sources: &Sources) -> (Step, Urgency) {
-    let (Kind::Shared(rule, _) | Kind::Rule(rule)) = kind else {
-        let step = Step {
-            id: "fix".to_owned(),
-            title: "Run `factlint check --fix`".to_owned(),
-            why: "These have a safe rewrite, which `--diff` shows first.".to_owned(),
-        };
-        return (step, Urgency::Cheap);
+    let task = |rule: &str, otherwise| match TASKS.iter().find(|task| task.0 == rule) {
+        Some(&(_, title, true)) => (title.to_owned(), Urgency::Harmful),
+        Some(&(_, title, false)) => (title.to_owned(), otherwise),
+        None => (format!("Resolve `{rule}`"), otherwise),
     };
-    let task = TASKS.iter().find(|(name, ..)| *name == rule);
-    let title = task.map_or_else(|| format!("Resolve `{rule}`"), |task| task.1.to_owned());
-    let summary = rulebook.rules.get(rule).map(|rule| rule.summary.trim());
-    let (id, why, urgency) = match kind {
-        Kind::Shared(_, place) => {
+    let file_name = |path: &Path| path.file_name().unwrap_or_default().display().to_string();
+    let (id, title, why, urgency) = match kind {
+        Kind::Automatic => (
+            "fix".to_owned(),
+            "Run `factlint check --fix`".to_owned(),
+            "These have a safe rewrite, which `--diff` shows first.".to_owned(),
+            Urgency::Cheap,
+        ),
+        Kind::Shared(rule, place, subjects) => {
+            let (title, urgency) = task(rule, Urgency::Cheap);
             let at = format!("{}:{}", sources.name(&place.path), place.start.line);
-            let id = digest([rule, &at, &place.start.column.to_string()]);
-            let why = format!("They all come from one statement of shared code, at `{at}`.");
-            (format!("shared-{}", &id[..8]), why, Urgency::Cheap)
+            let identity = [
+                rule,
+                &at,
+                &place.start.column.to_string(),
+                &subjects.concat(),
+            ];
+            (
+                format!("shared-{}", &digest(identity)[..8]),
+                format!("{title}, in `{}`", file_name(&place.path)),
+                format!("They all lead to one shared statement, at `{at}`."),
+                urgency,
+            )
         }
-        _ => {
+        Kind::FactsHelper(path) => (
+            format!("helper-{}", &digest([sources.name(path)])[..8]),
+            format!("Rework the facts that come through `{}`", file_name(path)),
+            format!("They all lead to one helper, `{}`.", sources.name(path)),
+            Urgency::Cheap,
+        ),
+        Kind::Rule(rule) => {
+            let (title, urgency) = task(rule, Urgency::Ordinary);
+            let summary = rulebook.rules.get(rule).map(|rule| rule.summary.trim());
             let why = summary.unwrap_or_default().to_owned();
-            (format!("rule-{rule}"), why, Urgency::Ordinary)
+            (format!("rule-{rule}"), title, why, urgency)
         }
-    };
-    let is_harmful = task.is_some_and(|task| task.2);
-    let urgency = if is_harmful {
-        Urgency::Harmful
-    } else {
-        urgency
     };
     (Step { id, title, why }, urgency)
 }

@@ -1,6 +1,7 @@
 // The list of findings, and what one opens to: its source, its evidence and the rule's reason.
 
-const CONTEXT_LINES = 2;
+/** With more steps than this, fewer lines are shown around each. */
+const LONG_TRAIL = 4;
 
 function findingsView({ findings, profile }) {
   const step = report.steps.find(({ id }) => id === state.step);
@@ -75,19 +76,25 @@ function maintainersTopic({ maintainers }) {
   return maintainers.length > 0 && topic("Maintainers", separated(maintainers.map(maintainerLink), ", "));
 }
 
-/** One excerpt for each file that the evidence leads through. Its steps are numbered. */
+/** The evidence in its own order, with a new excerpt wherever it passes to another file. */
 function excerpts({ at, evidence }) {
   const steps = evidence.map((step, index) => {
     const text = report.texts[step.text];
     return { ...step, note: evidence.length > 1 ? `${index + 1}. ${text}` : text };
   });
-  return [...Map.groupBy([at, ...steps], (spot) => spot.file).values()].map(excerpt);
+  if (!steps.some((step) => step.file === at.file && step.line === at.line)) steps.unshift(at);
+  const runs = [];
+  for (const step of steps) {
+    if (runs.at(-1)?.[0].file === step.file) runs.at(-1).push(step);
+    else runs.push([step]);
+  }
+  return runs.map((spots) => excerpt(spots, steps.length > LONG_TRAIL ? 1 : 2));
 }
 
-function excerpt(spots) {
+function excerpt(spots, context) {
   const lines = report.files[spots[0].file].lines ?? {};
   const shown = spots.filter((spot) => spot.columns && spot.line in lines);
-  const near = (spot) => Array.from({ length: 2 * CONTEXT_LINES + 1 }, (_, at) => spot.line - CONTEXT_LINES + at);
+  const near = (spot) => Array.from({ length: 2 * context + 1 }, (_, at) => spot.line - context + at);
   const numbers = [...new Set(shown.flatMap(near))].filter((line) => line in lines).sort((a, b) => a - b);
   const drawNote = (spot, prefix) => spot.note && h("span.line-note", prefix, prose(spot.note));
   const draw = (line, index) => {

@@ -73,8 +73,8 @@ function factsView(selection) {
     draw: ({ facts }) => [answerWord(facts[id], bad), more(facts)],
   });
   const columns = [
-    { id: "keys", title: "Keys", key: ({ facts }) => facts.keys.join(), draw: ({ facts }) => keysCell(facts) },
-    answer("options", "Options", "shapes", (facts) => h("div", codes(facts.shaping, 2))),
+    { id: "keys", title: "Keys", style: "names", key: ({ facts }) => facts.keys.join(), draw: ({ facts }) => keysCell(facts) },
+    { ...answer("options", "Options", "shapes", (facts) => [" ", codes(facts.shaping, 2)]), style: "names" },
     answer("scope", "Scope", "external"),
     answer("stability", "Stability", "volatile"),
     {
@@ -131,7 +131,7 @@ function checkModeView(selection) {
       style: "wide",
       key: (module) => -module.gapCount,
       draw: (module) => [
-        checkModeFaults(module, profile).map((finding) => h("div", prose(finding.message))),
+        checkModeFaults(module, profile).map((finding) => h("div.fault", prose(finding.message))),
         module.gapCount > 0 && h("div.muted.small", gapsInBrief(module)),
       ],
     },
@@ -154,7 +154,7 @@ function gapsCard(modules) {
     href: linkTo("check-mode", { q: report.texts[text].split('"').map((part) => `"${part}"`).join(" ") }),
     parts: [["note", length]],
   }));
-  return rows.length > 0 && card("Most often not followed", h("span.muted.small", "modules"), barChart(rows));
+  return rows.length > 0 && card("Most often not followed", h("span.muted.small", "modules"), h("div.long-labels", barChart(rows)));
 }
 
 function moduleDetail(module, profile) {

@@ -1,7 +1,7 @@
 // The first view: how much there is, and where to start.
 
 const FIRST_STEPS = 5;
-const MAX_BARS = 8;
+const MAX_BARS = 12;
 
 function overviewView(selection) {
   const { outstanding, modules } = selection;
@@ -15,12 +15,11 @@ function overviewView(selection) {
   if (outstanding.length === 0) return [tiles, h("div.card.empty", "Nothing to fix here under this profile."), shares];
 
   const byRule = card("Findings by rule", severityLegend(), findingsChart(selection, "rule", ({ rule }) => [rule]));
-  const chart = (filter, valuesOf) =>
-    new Set(outstanding.flatMap(valuesOf)).size > 1 &&
-    card(`Findings by ${filter}`, severityLegend(), findingsChart(selection, filter, valuesOf, MAX_BARS));
-  const byCollection = chart("collection", ({ collection }) => (collection ? [collection] : []));
-  const byMaintainer = chart("maintainer", (finding) => finding.maintainers);
-  return [tiles, h("div.columns", byRule, fixFirstCard(selection)), shares, h("div.columns", byCollection, byMaintainer)];
+  const collectionsOf = ({ collection }) => (collection ? [collection] : []);
+  const byCollection =
+    new Set(outstanding.flatMap(collectionsOf)).size > 1 &&
+    card("Findings by collection", severityLegend(), findingsChart(selection, "collection", collectionsOf, MAX_BARS));
+  return [tiles, h("div.columns", byRule, fixFirstCard(selection)), shares, byCollection];
 }
 
 function overviewTiles({ findings, outstanding, modules, profile }) {
@@ -67,7 +66,7 @@ function fixFirstCard({ outstanding, profile }) {
       "li",
       h("a", { href: linkTo("findings", changes) }, prose(title)),
       severityBadges(tally(own, profile)),
-      h("p.muted.small", prose(why), " ", examples(own)),
+      h("p.muted.small", h("b", examples(own)), " · ", prose(why)),
     );
   return card("Fix first", null, h("ol.steps", steps.slice(0, FIRST_STEPS).map(draw)));
 }
@@ -76,5 +75,5 @@ function fixFirstCard({ outstanding, profile }) {
 function examples(findings) {
   const names = [...new Set(findings.map((finding) => finding.module?.split(".").at(-1)))];
   const areFew = fileCount(findings) <= 3 && names.every(isPresent);
-  return `In ${areFew ? new Intl.ListFormat("en-GB").format(names) : whereabouts(findings)}.`;
+  return areFew ? names.join(", ") : whereabouts(findings);
 }

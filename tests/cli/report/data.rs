@@ -183,6 +183,6 @@ fn what_cannot_be_done_is_refused_and_an_earlier_report_stays() {
         "report --output galaxy.yml/report.md",
     ];
     let refusals = refusals.map(|arguments| project.run(arguments).refusal());
-    insta::assert_snapshot!(refusals.concat(), @"");
+    insta::assert_snapshot!(refusals.concat());
     assert_eq!(project.read("report.md"), "earlier");
 }

@@ -7,7 +7,7 @@ use crate::project::Project;
 
 #[test]
 fn the_whole_issue() {
-    insta::assert_snapshot!(written(&maintained(), "report.md", ""), @"");
+    insta::assert_snapshot!(written(&maintained(), "report.md", ""));
 }
 
 #[test]
@@ -23,7 +23,7 @@ fn with_a_baseline_what_is_new_is_marked_and_what_is_fixed_is_ticked() {
     let issue = written(&project, "report.md", "--baseline base.json");
     let lines = issue.lines();
     let lines = lines.filter(|line| line.starts_with("- [") || line.contains("checked"));
-    insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"), @"");
+    insta::assert_snapshot!(lines.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]

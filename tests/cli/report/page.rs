@@ -32,7 +32,7 @@ fn findings_are_filtered_opened_and_shared() {
     assert_eq!(browser.text("h1"), "acme.demo 1.2.0");
     assert_eq!(
         browser.text(".steps a"),
-        "Stop changing things in check mode"
+        "Stop changing things in check mode, in systemd.py"
     );
     browser.click(".steps a");
     browser.expect_texts(NAMES, &["dropin", "timer"]);
