@@ -10,6 +10,7 @@ mod finding;
 mod library;
 mod lint;
 mod metadata;
+mod migrate;
 mod output;
 mod pattern;
 mod playbook;

@@ -89,13 +89,8 @@ impl Case<'_> {
 
     /// The named results that carry data of the module's own.
     pub fn data_results(&self) -> impl Iterator<Item = &Named> {
-        let is_common = |name| {
-            COMMON_RESULTS
-                .iter()
-                .any(|c| WildMatch::new(c).matches(name))
-        };
         let results = self.behaviour.results.iter();
-        results.filter(move |key| !key.name.contains('*') && !is_common(&key.name))
+        results.filter(move |key| !key.name.contains('*') && !is_common_result(&key.name))
     }
 
     pub fn is_own(&self, place: &Place) -> bool {
@@ -169,6 +164,10 @@ impl Case<'_> {
             _ => format!(", in the shared helper `{file}`"),
         }
     }
+}
+
+pub fn is_common_result(name: &str) -> bool {
+    (COMMON_RESULTS.iter()).any(|common| WildMatch::new(common).matches(name))
 }
 
 pub fn step(place: &Place, note: impl Into<String>) -> Step {

@@ -21,7 +21,7 @@ mod read_only_changes;
 mod shaping;
 pub mod skipped_register;
 
-pub use case::{Case, Suffix};
+pub use case::{Case, Suffix, is_common_result};
 pub use condition::Condition;
 pub use guideline::Guideline;
 

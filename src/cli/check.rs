@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use super::progress::Progress;
 use super::project::{Project, ProjectArgs, resolved};
 use super::{notice, print};
+use crate::analysis::Analyser;
 use crate::checks::UNUSED_IGNORE;
 use crate::finding::Severity;
 use crate::lint::{self, Linter, Outcome};
@@ -16,7 +17,7 @@ use crate::output::{Format, Listing};
 use crate::policy::baseline::Baseline;
 use crate::policy::{AcceptedBy, Levels};
 use crate::wording::counted;
-use crate::workspace::{Repository, Revision, repository_root, working_folder};
+use crate::workspace::{Repository, Revision, Workspace, repository_root, working_folder};
 
 #[derive(clap::Args)]
 #[command(args_override_self = true)]
@@ -104,16 +105,23 @@ pub fn run(args: &Args) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     }
 
-    let mut outcome = check(args, &project, &levels)?;
+    let mut outcome = check(args, &project, &project.workspace, &levels)?;
+    let fixes = |findings: &[_]| {
+        super::fix::plan(findings, |changes| {
+            let changed = project.workspace.with_files(Arc::new(changes.clone()));
+            let outcome = check(args, &project, &changed, &levels)?;
+            Ok(lint::reported(&outcome.findings, &levels))
+        })
+    };
     if args.diff {
         let findings = lint::reported(&outcome.findings, &levels);
-        super::fix::show(&findings)?;
+        super::fix::show(&fixes(&findings)?, findings.len())?;
         let least = args.fail_on.severity();
         let fails = least.is_some_and(|least| findings.iter().any(|found| found.severity >= least));
         return Ok(ExitCode::from(u8::from(fails)));
     }
-    if args.fix && super::fix::apply(&lint::reported(&outcome.findings, &levels))? {
-        outcome = check(args, &project, &levels)?;
+    if args.fix && super::fix::apply(&fixes(&lint::reported(&outcome.findings, &levels))?)? {
+        outcome = check(args, &project, &project.workspace, &levels)?;
     }
     if outcome.modules.is_empty() && outcome.playbook_files == 0 && outcome.findings.is_empty() {
         notice(&format!(
@@ -153,7 +161,12 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     Ok(ExitCode::from(u8::from(fails)))
 }
 
-fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>> {
+fn check(
+    args: &Args,
+    project: &Project,
+    workspace: &Workspace,
+    levels: &Levels,
+) -> Result<Outcome<()>> {
     let baseline = args.baseline.as_deref().map(resolved);
     let baseline = baseline.or_else(|| project.policy.config.baseline.clone());
     let baseline = baseline.as_deref().map(Baseline::read).transpose()?;
@@ -162,7 +175,10 @@ fn check(args: &Args, project: &Project, levels: &Levels) -> Result<Outcome<()>>
         .transpose()
         .context("--since")?;
     let linter = Linter {
-        analyser: project.analyser(),
+        analyser: Analyser {
+            workspace,
+            ..project.analyser()
+        },
         policy: &project.policy,
         rules: &lint::rules_behind(&project.policy, levels, &args.ignore)?,
         baseline: baseline.as_ref(),

@@ -6,6 +6,7 @@ mod facts;
 mod fix;
 mod init;
 mod install_callback;
+mod migrate;
 mod preview;
 mod progress;
 mod project;
@@ -41,6 +42,7 @@ enum Command {
     Rules(rules::Args),
     /// Write the maintainers' report, as a page or a tracking issue
     Report(report::Args),
+    Migrate(migrate::Args),
     Verdict(verdict::Args),
     Preview(preview::Args),
     Verify(verify::Args),
@@ -57,6 +59,7 @@ fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Facts(args) => facts::run(&args),
         Command::Rules(args) => rules::run(&args),
         Command::Report(args) => report::run(&args),
+        Command::Migrate(args) => migrate::run(&args),
         Command::Verdict(args) => verdict::run(&args),
         Command::Preview(args) => preview::run(&args),
         Command::Verify(args) => verify::run(&args),

@@ -21,6 +21,7 @@ use crate::engine::Depth;
 use crate::finding::Finding;
 use crate::policy::baseline::{Baseline, Entry};
 use crate::policy::{Judged, Levels, Policy, comments};
+use crate::rewrite::fixes;
 use crate::source::{Source, Unreadable};
 use crate::workspace::Module;
 
@@ -177,6 +178,9 @@ impl Linter<'_> {
                 (None, Some(check)) => findings.extend(check(&case)),
                 (None, None) => {}
             }
+        }
+        for finding in &mut findings {
+            finding.fix = fixes::of(finding, &case);
         }
         let judge = |finding| self.policy.judge(finding, Some(&case));
         (findings.into_iter().map(judge).collect(), keep(&case))

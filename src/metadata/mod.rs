@@ -104,6 +104,11 @@ impl<'a> Docs<'a> {
         field.node.text()?.parse().ok()
     }
 
+    /// A fragment by name, whether or not the module extends it.
+    pub fn fragment(&self, name: &str) -> Option<Arc<Document>> {
+        self.fragments.fragment(name)
+    }
+
     pub fn fragment_files(&self) -> impl Iterator<Item = &Path> {
         self.extended().iter().map(|part| &*part.source().path)
     }

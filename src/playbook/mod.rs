@@ -13,6 +13,7 @@ mod injected;
 mod inventory;
 mod layout;
 mod manifest;
+pub mod mentions;
 mod model;
 mod notes;
 mod outcome;

@@ -1,41 +1,52 @@
 //! A set of changes to files. Nothing touches the disk before `Changes::write`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16LE};
 
+use super::store::{Stored, folder_of};
+use super::text::{differences, with_line_feeds};
 use crate::finding::{Edit, Finding};
 use crate::source::Source;
 use crate::syntax::{jinja, yaml};
+use crate::workspace::shown;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Changes {
     files: BTreeMap<PathBuf, Change>,
+    /// Removed after the files, if they are empty by then.
+    folders: BTreeSet<PathBuf>,
 }
 
-/// `None` is a file that does not exist.
+#[derive(Clone)]
 struct Change {
-    before: Option<Vec<u8>>,
-    after: Option<Vec<u8>>,
+    before: Stored,
+    after: Stored,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Outcome {
+    Created,
+    Changed,
+    Deleted,
 }
 
 /// The fixes of some findings.
 #[derive(Default)]
 pub struct Fixes {
     pub changes: Changes,
-    /// How many findings they cure.
-    pub count: usize,
-    /// Why a file is left as it is.
-    pub refused: Vec<anyhow::Error>,
+    /// How many findings they cure in each file.
+    pub cured: BTreeMap<PathBuf, usize>,
+    /// The files that are left as they are, and why.
+    pub refused: BTreeMap<PathBuf, anyhow::Error>,
 }
 
 impl Fixes {
-    /// A fix that overlaps an earlier one is left for another pass.
-    pub fn of(findings: &[Finding]) -> Self {
+    /// A fix that overlaps an earlier one is left for another pass. Gives whether any was taken.
+    pub fn add(&mut self, findings: &[Finding]) -> bool {
         let mut by_file: BTreeMap<&Path, Vec<&[Edit]>> = BTreeMap::new();
         for finding in findings.iter().filter(|finding| !finding.fix.is_empty()) {
             by_file
@@ -43,7 +54,8 @@ impl Fixes {
                 .or_default()
                 .push(&finding.fix);
         }
-        let mut fixes = Self::default();
+        by_file.retain(|path, _| !self.refused.contains_key(*path));
+        let has_any = !by_file.is_empty();
         for (path, offered) in by_file {
             let mut taken: BTreeMap<u32, Edit> = BTreeMap::new();
             let mut count = 0;
@@ -62,66 +74,121 @@ impl Fixes {
                     count += 1;
                 }
             }
-            match fixes.changes.edit(path, taken.into_values().collect()) {
-                Ok(()) => fixes.count += count,
-                Err(error) => fixes.refused.push(error),
+            match self.changes.edit(path, taken.into_values().collect()) {
+                Ok(()) => *self.cured.entry(path.to_owned()).or_default() += count,
+                Err(error) => self.refuse(path, error),
             }
         }
-        fixes
+        has_any
+    }
+
+    pub fn refuse(&mut self, path: &Path, why: anyhow::Error) {
+        self.changes.files.remove(path);
+        self.cured.remove(path);
+        self.refused.insert(path.to_owned(), why);
+    }
+
+    pub fn count(&self) -> usize {
+        self.cured.values().sum()
     }
 }
 
 impl Changes {
     /// Applies edits to the decoded text, as earlier changes left it, and keeps every other byte.
     /// Fails, and changes nothing, if edits overlap or the result would no longer parse.
-    pub fn edit(&mut self, path: &Path, mut edits: Vec<Edit>) -> Result<()> {
-        edits.sort_by_key(|edit| edit.span);
-        let edited = self.current(path).and_then(|bytes| {
-            let bytes = bytes.context("it does not exist")?;
-            let edited = splice(&bytes, &edits)?;
+    pub fn edit(&mut self, path: &Path, edits: Vec<Edit>) -> Result<()> {
+        self.edit_by(path, |_| Ok(edits))
+    }
+
+    /// Like `edit`, for a function of the whole text, in which each line ends with a line feed.
+    pub fn rewrite(&mut self, path: &Path, new: impl FnOnce(&str) -> Result<String>) -> Result<()> {
+        self.edit_by(path, |old| {
+            let edits = differences(old, &new(&with_line_feeds(old))?);
+            let is_lossy = |edit: &Edit| edit.text.contains(char::REPLACEMENT_CHARACTER);
+            ensure!(
+                !edits.iter().any(is_lossy),
+                "a line that has to change is not valid UTF-8"
+            );
+            Ok(edits)
+        })
+    }
+
+    fn edit_by(
+        &mut self,
+        path: &Path,
+        edits: impl FnOnce(&str) -> Result<Vec<Edit>>,
+    ) -> Result<()> {
+        let change = self.change_of(path, Stored::behind)?;
+        let edited = || {
+            let Stored::File(bytes, permissions) = &change.after else {
+                bail!("it does not exist");
+            };
+            let mut edits = edits(&Source::decode(path, bytes).text)?;
+            edits.sort_by_key(|edit| edit.span);
+            let edited = splice(bytes, &edits)?;
             if let Some(cause) = syntax_error(path, &edited) {
                 ensure!(
-                    syntax_error(path, &bytes).is_some(),
+                    syntax_error(path, bytes).is_some(),
                     "the result would not parse: {cause}"
                 );
             }
-            Ok(edited)
-        });
-        let edited = edited.with_context(|| format!("cannot change {}", path.display()))?;
-        self.set(path, Some(edited))
+            Ok(Stored::File(edited, permissions.clone()))
+        };
+        let after = edited().with_context(|| format!("cannot change {}", shown(path)))?;
+        self.files
+            .insert(path.to_owned(), Change { after, ..change });
+        Ok(())
     }
 
     /// Adds a file, and the folders above it. Fails if it exists or would not parse.
     pub fn create(&mut self, path: &Path, text: String) -> Result<()> {
-        ensure!(
-            self.current(path)?.is_none(),
-            "{} already exists",
-            path.display()
-        );
         if let Some(cause) = syntax_error(path, text.as_bytes()) {
-            bail!("{} would not parse: {cause}", path.display());
+            bail!("{} would not parse: {cause}", shown(path));
         }
-        self.set(path, Some(text.into_bytes()))
+        self.add(path, Stored::File(text.into_bytes(), None))
+    }
+
+    /// Keeps the mode, and a link stays a link. Fails if `to` exists.
+    pub fn copy(&mut self, from: &Path, to: &Path) -> Result<()> {
+        self.add(to, self.change_of(from, Stored::at)?.after)
     }
 
     pub fn remove(&mut self, path: &Path) -> Result<()> {
-        self.set(path, None)
+        let Change { before, .. } = self.change_of(path, Stored::at)?;
+        let after = Stored::Absent;
+        self.files.insert(path.to_owned(), Change { before, after });
+        Ok(())
+    }
+
+    pub fn remove_folder_if_empty(&mut self, folder: &Path) {
+        self.folders.insert(folder.to_owned());
     }
 
     /// The files that would differ.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        self.differing().map(|(path, _)| path)
+    pub fn outline(&self) -> impl Iterator<Item = (&Path, Outcome)> {
+        self.differing()
+            .map(|(path, change)| match (&change.before, &change.after) {
+                (Stored::Absent, _) => (path, Outcome::Created),
+                (_, Stored::Absent) => (path, Outcome::Deleted),
+                _ => (path, Outcome::Changed),
+            })
     }
 
     /// A unified diff, with paths relative to `base`.
     pub fn diff(&self, base: &Path) -> String {
         let file_diff = |(path, change): (&Path, &Change)| {
             let name = path.strip_prefix(base).unwrap_or(path).display();
-            let side = |prefix, bytes: &Option<Vec<u8>>| match bytes {
-                Some(bytes) => (format!("{prefix}/{name}"), Source::decode(path, bytes).text),
-                None => ("/dev/null".to_owned(), String::new()),
+            let side = |prefix, stored: &Stored| match stored {
+                Stored::File(bytes, _) => {
+                    (format!("{prefix}/{name}"), Source::decode(path, bytes).text)
+                }
+                Stored::Link(target) => (format!("{prefix}/{name}"), target.display().to_string()),
+                Stored::Absent => ("/dev/null".to_owned(), String::new()),
             };
             let (old, new) = (side("a", &change.before), side("b", &change.after));
+            if old.1.contains('\0') || new.1.contains('\0') {
+                return format!("Binary files {} and {} differ\n", old.0, new.0);
+            }
             let lines = similar::TextDiff::from_lines(&old.1, &new.1);
             lines.unified_diff().header(&old.0, &new.0).to_string()
         };
@@ -130,27 +197,50 @@ impl Changes {
 
     /// Replaces each file atomically. After a failure, those already replaced are put back.
     pub fn write(&self) -> Result<()> {
-        let changes: Vec<_> = self.differing().collect();
+        let mut changes: Vec<_> = self.differing().collect();
+        // Should the process be killed, nothing is gone that has no copy yet.
+        changes.sort_by_key(|(_, change)| change.after == Stored::Absent);
+        let mut new_folders = BTreeSet::new();
         for (path, change) in &changes {
             ensure!(
-                read(path)? == change.before,
+                change.before.is_still_at(path)?,
                 "{} changed in the meantime",
-                path.display()
+                shown(path)
+            );
+            let above = folder_of(path).ancestors();
+            new_folders.extend(
+                above
+                    .take_while(|folder| !folder.exists())
+                    .map(Path::to_owned),
             );
         }
         for (done, (path, change)) in changes.iter().enumerate() {
-            let Err(error) = store(path, change.after.as_deref()) else {
+            let Err(error) = change.after.store(path) else {
                 continue;
             };
-            let mut outcome = format!("cannot write {}", path.display());
+            let mut outcome = format!("cannot write {}", shown(path));
             for (path, change) in &changes[..done] {
-                if store(path, change.before.as_deref()).is_err() {
-                    outcome += &format!(", nor restore {}", path.display());
+                if change.before.store(path).is_err() {
+                    outcome += &format!(", nor restore {}", shown(path));
                 }
             }
+            remove_empty(&new_folders);
             return Err(error.context(outcome));
         }
+        remove_empty(&self.folders);
         Ok(())
+    }
+
+    pub(super) fn pending(&self, path: &Path) -> Option<&Stored> {
+        self.files.get(path).map(|change| &change.after)
+    }
+
+    pub(super) fn new_below<'a>(&'a self, folder: &'a Path) -> impl Iterator<Item = &'a Path> {
+        let new = self
+            .outline()
+            .filter(|(_, outcome)| *outcome == Outcome::Created);
+        new.map(|(path, _)| path)
+            .filter(move |path| path.starts_with(folder))
     }
 
     fn differing(&self) -> impl Iterator<Item = (&Path, &Change)> {
@@ -161,50 +251,35 @@ impl Changes {
         files.filter(|(_, change)| change.before != change.after)
     }
 
-    fn current(&self, path: &Path) -> Result<Option<Vec<u8>>> {
-        match self.files.get(path) {
-            Some(change) => Ok(change.after.clone()),
-            None => read(path),
+    fn change_of(&self, path: &Path, read: fn(&Path) -> Result<Stored>) -> Result<Change> {
+        if let Some(change) = self.files.get(path) {
+            return Ok(change.clone());
         }
+        let before = read(path)?;
+        Ok(Change {
+            after: before.clone(),
+            before,
+        })
     }
 
-    fn set(&mut self, path: &Path, after: Option<Vec<u8>>) -> Result<()> {
-        let before = match self.files.remove(path) {
-            Some(change) => change.before,
-            None => read(path)?,
-        };
-        self.files.insert(path.to_owned(), Change { before, after });
+    fn add(&mut self, path: &Path, after: Stored) -> Result<()> {
+        let change = self.change_of(path, Stored::at)?;
+        ensure!(
+            change.after == Stored::Absent,
+            "{} already exists",
+            shown(path)
+        );
+        self.files
+            .insert(path.to_owned(), Change { after, ..change });
         Ok(())
     }
 }
 
-fn read(path: &Path) -> Result<Option<Vec<u8>>> {
-    let bytes = path.exists().then(|| fs::read(path)).transpose();
-    bytes.with_context(|| format!("cannot read {}", path.display()))
-}
-
-fn store(path: &Path, bytes: Option<&[u8]>) -> Result<()> {
-    let Some(bytes) = bytes else {
-        return Ok(fs::remove_file(path)?);
-    };
-    let Ok(metadata) = fs::metadata(path) else {
-        fs::create_dir_all(path.parent().unwrap_or(path))?;
-        return Ok(fs::write(path, bytes)?);
-    };
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
-    // Renaming over a link would replace the link, and leave its target as it was.
-    let target = path.canonicalize()?;
-    let mut staged = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    staged.write_all(bytes)?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root would otherwise take it over.
-        let _ = fchown(staged.as_file(), Some(metadata.uid()), Some(metadata.gid()));
+/// Inner folders first. One that still holds something stays.
+fn remove_empty(folders: &BTreeSet<PathBuf>) {
+    for folder in folders.iter().rev() {
+        let _ = fs::remove_dir(folder);
     }
-    staged.as_file().set_permissions(metadata.permissions())?;
-    staged.persist(target)?;
-    Ok(())
 }
 
 /// Applies sorted edits, in the file's own encoding and line ends.

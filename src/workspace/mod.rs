@@ -16,7 +16,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-pub use files::{Disk, Files};
+pub use files::{Disk, Files, Kind};
 pub use git::{Repository, repository_root};
 pub use home::{Home, Layout};
 pub use imports::Import;
