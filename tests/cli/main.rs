@@ -6,3 +6,5 @@ mod manual;
 mod project;
 mod runtime;
 mod report;
+mod migrate;
+mod project;
