@@ -24,6 +24,11 @@ impl Preview<'_> {
         }
         let truth = match (name, &subject.value) {
             ("defined" | "undefined", _) => return subject.is_defined(name == "defined"),
+            // Before ansible-core 2.19, these are false of what is undefined.
+            ("mapping" | "string" | "number", Known::Undefined) => return subject.is_defined(true),
+            ("sameas" | "eq" | "equalto", value) if let [other] = &test.args.positional[..] => {
+                value.equals(&Known::of_literal(other))
+            }
             ("true" | "false", Known::Bool(truth)) => Some(*truth == (name == "true")),
             ("truthy" | "falsy", value) => value.truth().map(|truth| truth == (name == "truthy")),
             ("match" | "search" | "regex" | "contains", value) if value.is_empty() => Some(false),

@@ -27,7 +27,7 @@ pub struct Preview<'a> {
     expansions: usize,
     /// Whether anything evaluated so far is different in check mode.
     pub depends_on_mode: bool,
-    /// Whether it used a variable that was made from a misread.
+    /// Whether it used a value that check mode may change, nobody knows how.
     pub is_suspect: bool,
 }
 

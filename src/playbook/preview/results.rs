@@ -11,15 +11,10 @@ use crate::playbook::variables::short;
 use crate::syntax::jinja::{Args, Expr, Operator};
 
 /// The keys that any result may have.
-const COMMON_KEYS: [&str; 7] = [
-    "msg",
-    "skip_reason",
-    "skipped_reason",
-    "item",
-    "invocation",
-    "attempts",
-    "ansible_loop_var",
-];
+const COMMON_KEYS: [&str; 4] = ["item", "invocation", "attempts", "ansible_loop_var"];
+
+/// The keys by which Ansible may explain a skip.
+const REASONS: [&str; 3] = ["msg", "skip_reason", "skipped_reason"];
 
 impl Preview<'_> {
     pub(super) fn field(&mut self, origin: Origin, is_item: bool, key: &Rc<str>) -> Outcome {
@@ -54,10 +49,13 @@ impl Preview<'_> {
                 return Known::of_data(code).into();
             }
             (_, Some(stand_in)) => (Known::of_data(stand_in), Some(Harm::StandIn)),
-            _ if skip
-                .builtin
-                .is_some_and(|module| builtin::also_registers(module, key)) =>
+            _ if REASONS.contains(&&**key)
+                || skip
+                    .builtin
+                    .is_some_and(|module| builtin::also_registers(module, key)) =>
             {
+                // A condition on such a key may well be a guard.
+                self.is_suspect = true;
                 return Outcome::default();
             }
             _ => (Known::Undefined, Some(Harm::Undefined)),
