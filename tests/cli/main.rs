@@ -7,4 +7,5 @@ mod project;
 mod runtime;
 mod report;
 mod migrate;
+mod playbooks;
 mod project;

@@ -1,0 +1,86 @@
+# Each read that goes wrong under --check is marked. The tests remove the marks, and run this.
+- hosts: localhost
+  gather_facts: false
+  ignore_errors: true
+  tasks:
+    - {command: echo 7, register: said, changed_when: false, ignore_errors: false}
+    - {command: "false", register: probe, failed_when: false}
+    - {shell: exit 1, register: broken}
+    - {raw: echo 7, register: bare}
+    - {command: "echo {{ item }}", register: each, loop: [7, 8]}
+    - {command: echo 7 creates=absent, register: made}
+    - {tempfile: path=., register: scratch}
+
+    - debug: msg={{ §said.stdout }}
+    - debug: msg={{ §said['stdout'] | trim }}
+    - debug: msg={{ §said.get('stdout', 'none') }}
+    - debug: msg={{ §said.stdout | default('none') }}
+    - debug: msg={{ §said.stdout | int + 1 }}
+    - debug: msg={{ §said.stdout | from_json }}
+    - debug: msg={{ §said.stdout | from_json | default(0) }}
+    - debug: msg={{ §said.stdout_lines | first }}
+    - debug: msg={{ §said.stdout.split()[0] }}
+    - debug: msg={{ §said.stdout is version('5', '>') }}
+    - debug: msg={{ §said.stdout if said.stdout is defined else 'none' }}
+    - debug: msg={{ §said.stdout if 'stdout' in said else 'none' }}
+    - debug: var=§said.stdout_lines
+    - {debug: msg=x, loop: "{{ §said.stdout_lines }}"}
+    - {debug: msg=x, with_items: "{{ §said.stdout_lines | default([]) }}"}
+    - {debug: msg=x, when: "'7' in §said.stdout"}
+    - {debug: msg=x, when: §said.stdout | length > 0}
+    - {debug: msg=x, when: [said.stdout is defined, §said.stdout == '7']}
+    - {debug: "msg={{ §said.stdout }}", when: said is defined}
+    - {debug: "msg={{ §said.stdout }}", when: said is succeeded}
+    - {debug: "msg={{ §said.stdout }}", when: said.rc == 0}
+    - {debug: "msg={{ text }}", vars: {text: "{{ §said.stdout }}"}}
+    - assert: {that: §said.stdout == '7'}
+    - {debug: msg=x, when: §probe.rc != 0}
+    - {debug: msg=x, when: §probe.rc | default(1) == 0}
+    - {debug: msg=x, when: §broken is failed}
+    - debug: msg={{ §bare.stdout }}
+    - debug: msg={{ §bare.rc }}
+    - debug: msg={{ §each.results[0].stdout }}
+    - debug: msg={{ §each.results | map(attribute='stdout') | list }}
+    - debug: msg={{ §each.results | selectattr('rc', 'eq', 0) | map(attribute='stdout') | list }}
+    - {debug: "msg={{ §item.stdout }}", loop: "{{ each.results }}"}
+    - {debug: "msg={{ §made.stdout }}", when: made is changed}
+    - {debug: "msg={{ §made.stdout }}", when: made is not skipped}
+    - debug: msg={{ §scratch.path }}
+    - {debug: "msg={{ §scratch.path }}", when: scratch is defined}
+
+    - debug: msg="{{ said.rc }} {{ said.cmd }} {{ said.changed }}"
+    - debug: msg={{ said.stdout | default('none', true) }}
+    - debug: msg={{ said.stdout | d('none', boolean=true) }}
+    - debug: msg={{ said.stdout or 'none' }}
+    - debug: msg={{ said.stdout if said.stdout else 'none' }}
+    - debug: msg={{ said.stdout_lines[0] if said.stdout_lines | length > 0 else 'none' }}
+    - debug: msg={{ said.stdout_lines[0] | default('none') }}
+    - debug: msg={{ said.stdout_lines | first | default('none') }}
+    - debug: msg={{ 'none' if ansible_check_mode else said.stdout }}
+    - debug: msg={{ (said is skipped) | ternary('none', said.stdout) }}
+    - {debug: var=said.stdout, when: said is not skipped}
+    - {debug: var=said.stdout, when: not (said.skipped | default(false))}
+    - {debug: var=said.stdout, when: said.skipped is not defined}
+    - {debug: var=said.stdout, when: "'skipped' not in said"}
+    - {debug: var=said.stdout, when: ansible_check_mode == false}
+    - {debug: var=said.stdout, when: ansible_check_mode is false}
+    - {debug: var=said.stdout, when: not ansible_check_mode | bool}
+    - {debug: var=said.stdout, when: ansible_check_mode is sameas false}
+    - {debug: var=said.stdout, when: said.start is not none}
+    - {debug: var=said.stdout, when: "'check mode' not in said.msg"}
+    - {debug: var=probe.stdout, when: probe is changed}
+    - {debug: var=probe.stdout, when: probe.changed}
+    - {debug: msg=x, when: [said.stdout == '7', not ansible_check_mode]}
+    - assert: {that: ansible_check_mode or said.stdout == '7'}
+    - debug: msg={{ bare.stdout | default('none') }}
+    - {debug: var=bare.stdout, when: bare.stdout is defined}
+    - {debug: var=bare.stdout, when: bare.rc is defined and bare.rc == 0}
+    - {debug: var=bare.stdout, when: "'stdout' in bare"}
+    - {debug: msg=x, loop: "{{ bare.stdout_lines | default([]) }}"}
+    - debug: msg={{ each.results | map(attribute='item') | list }}
+    - debug: msg={{ each.results | reject('skipped') | map(attribute='stdout') | list }}
+    - debug: msg={{ each.results | selectattr('changed') | map(attribute='stdout') | list }}
+    - debug: msg={{ each.results | rejectattr('skipped', 'defined') | map(attribute='stdout') | list }}
+    - {debug: var=item.stdout, loop: "{{ each.results }}", when: item is not skipped}
+    - {debug: msg=x, when: made is changed}
+    - {debug: var=scratch.path, when: scratch.path is defined}
