@@ -80,6 +80,11 @@ library:
               set_attributes_if_different, set_fs_attributes_if_different, set_file_attributes_if_different,
               set_directory_attributes_if_different, set_default_selinux_context]
 
+    # The helpers for PowerShell need no file: rules/library/powershell.yml lists their commands.
+    - model: python.true
+      of: Ansible.ModuleUtils
+      names: [AddType, ArgvParser, Backup, CamelConversion, CommandUtil, FileUtil, Legacy, LinkUtil, PrivilegeUtil, SID, WebRequest]
+
     # HTTP and device connections
     - {does: request, of: ansible.module_utils.urls, names: [fetch_url, open_url]}
     - {does: temporary, of: ansible.module_utils.urls, names: [fetch_file]}

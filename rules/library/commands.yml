@@ -357,3 +357,29 @@ library:
     - {names: [beadm, bectl, zoneadm, vmadm, imgadm, nictagadm], reads: [list, get, lookup, info, show, exists, avail],
        writes: [activate, mount, unmount, boot, halt, start, stop, import, add, vacuum], dry_run: [-n]}
     - {names: [svccfg, zonecfg], reads: [list*, info, export], writes: [setprop, delprop, addpg, delpg, import]}
+
+    # Windows. PowerShell modules give these their arguments in lower case.
+    - {otherwise: reads, names: [systeminfo, driverquery, where, findstr, nltest, gpresult, getmac]}
+    - {otherwise: reads, volatile: ["*"], names: [tasklist, quser, qwinsta]}
+    - {otherwise: writes, names: [taskkill, setx, logoff]}
+    - {names: [netsh], reads: [show, dump], writes: [set, add, delete, reset, import]}
+    - {names: [sc], reads: [query, queryex, qc, qfailure, qdescription, sdshow], writes: [create, delete, config, start, stop, failure, description, sdset]}
+    - {names: [reg], reads: [query, compare], writes: [add, delete, import, copy, restore], otherwise: unknown}
+    - {names: [schtasks], reads: [/query], writes: [/create, /delete, /change, /run, /end]}
+    - {names: [powercfg], reads: [/list, /query, /getactivescheme], writes: [/setactive, /change, /hibernate, /setacvalueindex, /setdcvalueindex]}
+    - {names: [tzutil], reads: [/g, /l], writes: [/s]}
+    - {names: [auditpol], reads: [/get, /list], writes: [/set, /clear, /remove, /restore]}
+    - {names: [secedit], reads: [/export, /validate], writes: [/configure]}
+    - {names: [bcdedit], reads: [/enum], writes: [/set, /deletevalue, /delete, /default, /timeout]}
+    - {names: [w32tm], reads: [/query], writes: [/config, /resync, /register, /unregister]}
+    - {names: [ipconfig], writes: [/flushdns, /registerdns, /release, /renew], otherwise: reads}
+    - {names: [icacls], writes: [/grant*, /deny, /remove*, /setowner, /reset, /inheritance*], otherwise: unknown}
+    - {names: [dism], reads: [/get-*], writes: [/enable-*, /disable-*, /add-*, /remove-*]}
+    - {names: [msiexec], writes: [/i, /x, /p, /uninstall, /update]}
+    - {names: [robocopy], otherwise: writes, dry_run: [/l]}
+    - {names: [nssm], reads: [get, status, dump], writes: [install, remove, set, reset, start, stop, restart, pause, continue]}
+    - names: [choco]
+      reads: [list, search, info, outdated, config get, config list, feature list, source list, pin list]
+      writes: [install, upgrade, uninstall, config set, config unset, feature enable, feature disable, source add, source remove,
+               source enable, source disable, pin add, pin remove]
+      dry_run: [--what-if, --whatif]

@@ -65,7 +65,7 @@ library:
 
     # A file is a log if one of these is a word of its option, or of the function that writes it.
     logging: [log, logs, logfile, logger, logging, debug, trace, output_path, lock, lockfile]
-    scratch_paths: [/tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock]
+    scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock]
     volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix]
     volatile_keys: [uptime, sysuptime, uptime_seconds, pid, pids, ppid, cpu_load, loadavg, load_average, load_avg, token,
                     date_time, current_time]

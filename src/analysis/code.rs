@@ -9,9 +9,9 @@ use rustc_hash::FxHashSet;
 
 use crate::engine;
 use crate::metadata::{Document, Fragments};
-use crate::source::{Source, Unreadable};
+use crate::source::Unreadable;
 use crate::syntax::ir::Program;
-use crate::syntax::python;
+use crate::syntax::{powershell, python};
 use crate::workspace::{Files, Home, Import, Memo, Workspace};
 
 pub type Parsed = Result<Arc<Program>, Unreadable>;
@@ -19,7 +19,7 @@ pub type Parsed = Result<Arc<Program>, Unreadable>;
 pub fn parse(files: &dyn Files, path: &Path) -> Parsed {
     let source = files.source(path)?;
     let program = match path.extension().and_then(OsStr::to_str) {
-        Some("ps1" | "psm1") => python::parse(Source::new(source.path, String::new())),
+        Some("ps1" | "psm1") => powershell::parse(source),
         _ => python::parse(source),
     };
     program.map(Arc::new)

@@ -213,7 +213,9 @@ impl<'a> Machine<'a> {
             Does::Unfollowed => {
                 let taint = self.through(taint, Passage::Call(callee.name), gained);
                 let result = self.observed(Unknown { taint, ..plain });
-                self.note_gap("the call", callee.name);
+                if self.library.judge_name(callee.name) != Some(crate::library::Verb::Reads) {
+                    self.note_gap("the call", callee.name);
+                }
                 result
             }
             Does::Write | Does::MayWrite => {

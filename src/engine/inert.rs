@@ -392,6 +392,8 @@ impl<'a> Reading<'a, '_> {
                 !matches!(
                     call.does,
                     Does::Write
+                        | Does::MayWrite
+                        | Does::Unfollowed
                         | Does::Open
                         | Does::Run
                         | Does::Request

@@ -66,7 +66,9 @@ impl<'a> Machine<'a> {
                 self.note_use(value);
                 value
             }
-            Inspection::Listed => self.listed(arguments),
+            Inspection::Listed => self.map_narrowed(value, |machine, shown| {
+                machine.listed(shown, arguments.positional.get(1..).unwrap_or_default())
+            }),
         }
     }
 
@@ -170,25 +172,18 @@ impl<'a> Machine<'a> {
         self.settled(sole)
     }
 
-    fn listed(&mut self, arguments: &Arguments<'a>) -> Val<'a> {
-        let library = self.library;
-        let mut names = arguments
-            .positional
-            .iter()
-            .map(|&name| self.settled(name).as_str());
-        let shown = names.next().flatten().unwrap_or_default();
-        let found = names.flatten().find_map(|name| {
-            library
-                .find(name)
-                .and_then(|node| Some((node, node.call()?)))
-        });
-        let Some((node, call)) = found else {
-            return Val::None;
-        };
-        let callee = self.described(node, shown, None);
-        self.tuple(&[
-            callee,
-            Val::Bool(matches!(call.does, Does::Write | Does::MayWrite)),
-        ])
+    fn listed(&mut self, shown: Val<'a>, names: &[Val<'a>]) -> Val<'a> {
+        for &name in names {
+            let cases = self.narrowed(name).unwrap_or_else(|| self.cases(name));
+            if let [(_, Val::Str(name))] = cases[..]
+                && let Some(node) = self.library.find(name)
+                && let Some(call) = node.call()
+            {
+                let writes = matches!(call.does, Does::Write | Does::MayWrite);
+                let callee = self.described(node, shown.as_str().unwrap_or_default(), None);
+                return self.tuple(&[callee, Val::Bool(writes)]);
+            }
+        }
+        Val::None
     }
 }

@@ -31,7 +31,7 @@ pub enum Does {
     Write,
     /// Counts as a write only where the module bears that out.
     MayWrite,
-    /// May do anything, and is listed among what the analysis could not follow.
+    /// Is listed among what the analysis could not follow, unless its name says that it reads.
     Unfollowed,
     /// Opens a file, for writing if its `mode` says so.
     Open,

@@ -32,8 +32,11 @@ macro_rules! rule_files {
 const KNOWLEDGE: &[(&str, &str)] =
     rule_files!("library": "python.yml", "ansible.yml", "clients.yml", "words.yml");
 
+/// Only PowerShell modules need this one. All its names start with `powershell`.
+const POWERSHELL: &str = include_str!("../../rules/library/powershell.yml");
+
 /// Python that stands in for code which need not be installed.
-const MODELS: &[(&str, &str)] = rule_files!("models": "ansible.py", "python.py");
+const MODELS: &[(&str, &str)] = rule_files!("models": "ansible.py", "python.py", "powershell.py", "powershell_commands.py", "powershell_objects.py");
 
 /// The `library` section of one rule file.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -68,6 +71,7 @@ pub struct Library {
     root: Node,
     methods: Node,
     programs: Programs,
+    powershell: OnceLock<Node>,
     words: Words,
     models: Vec<OnceLock<Option<Program>>>,
 }
@@ -79,6 +83,7 @@ impl Library {
             root: Node::default(),
             methods: Node::default(),
             programs: Programs::built_in(),
+            powershell: OnceLock::new(),
             words: Words::default(),
             models: MODELS.iter().map(|_| OnceLock::new()).collect(),
         };
@@ -109,7 +114,19 @@ impl Library {
     }
 
     pub fn find(&self, dotted: &str) -> Option<&Node> {
-        dotted.split('.').try_fold(&self.root, Node::child)
+        let found = dotted.split('.').try_fold(&self.root, Node::child);
+        if !dotted.starts_with("powershell") || found.is_some_and(|node| node.call().is_some()) {
+            return found;
+        }
+        let parse = || {
+            let mut root = Node::default();
+            if let Ok(RuleFile { library }) = serde_saphyr::from_str(POWERSHELL) {
+                library.calls.into_iter().for_each(|call| root.insert(call));
+            }
+            root
+        };
+        let root = self.powershell.get_or_init(parse);
+        dotted.split('.').try_fold(root, Node::child)
     }
 
     pub fn method(&self, name: &str) -> Option<&Call> {

@@ -2,5 +2,6 @@
 
 pub mod ir;
 pub mod jinja;
+pub mod powershell;
 pub mod python;
 pub mod yaml;
