@@ -3,9 +3,8 @@
 mod check;
 mod library;
 mod manual;
-mod project;
-mod runtime;
-mod report;
 mod migrate;
 mod playbooks;
 mod project;
+mod report;
+mod runtime;
