@@ -242,7 +242,7 @@ impl<'a> Lowering<'a> {
                     .first()
                     .is_some_and(|label| this.survey.word(label) == "default")
             };
-            let (defaults, clauses): (Vec<_>, Vec<_>) =
+            let (defaults, clauses): (Vec<&Node>, Vec<&Node>) =
                 node.all("switch_clause").partition(is_default);
             for clause in clauses {
                 let Some(label) = clause.children.first() else {
