@@ -24,7 +24,20 @@ impl<'a> Machine<'a> {
         if cond.is_never() {
             return otherwise;
         }
-        // `command += " --flag"` leaves one text with an optional part, not twice as many texts.
+        // A flag that many branches set stays one choice between true and false.
+if let (Some(then_holds), Some(otherwise_holds)) = (then.as_flag(), otherwise.as_flag())
+   && (then.has_cases() || otherwise.has_cases())
+{
+   let holds = match then_holds {
+      Cond::ALWAYS => self.logic.or(otherwise_holds, cond),
+      _ => {
+        let (here, elsewhere) = (self.logic.and(cond, then_holds), self.logic.and(!cond, otherwise_holds));
+        self.logic.or(elsewhere, here)
+      }
+   };
+   return self.boolean(holds);
+}
+// `command += " --flag"` leaves one text with an optional part, not twice as many texts.
         if let Val::Text(&(start, added)) = then
             && start.is(otherwise)
         {
@@ -53,10 +66,12 @@ impl<'a> Machine<'a> {
         let mut cases = Cases::new();
         let mut pending: Cases<'a> = smallvec![(paths, value)];
         let mut links = 0;
+let is_thrifty = self.logic.work > self.logic.thrifty_from && !value.is_of_constants();
+let most_links = if is_thrifty { limits::CASE_LINKS / 16 } else { limits::CASE_LINKS };
         while let Some((mut paths, mut value)) = pending.pop() {
             loop {
                 match value {
-                    Val::Choice(_) if links > limits::CASE_LINKS || cases.len() > limits::CASES => {
+                    Val::Choice(_) if links > most_links || cases.len() > limits::CASES => {
                         let flags = if value.is_modal() {
                             Flags::MODE
                         } else {
@@ -250,6 +265,23 @@ impl<'a> Machine<'a> {
 }
 
 impl Val<'_> {
+    /// Where a value that can only be true or false is true.
+    #[inline]
+    pub fn as_flag(self) -> Option<Cond> {
+        match self {
+            Val::Bool(holds) => Some(Cond::of(holds)),
+            Val::Choice(&Choice { cond, then: Val::Bool(then), otherwise: Val::Bool(_), .. }) => Some(if then { cond } else { !cond }),
+            _ => None,
+        }
+    }
+
+    fn is_of_constants(self) -> bool {
+        match self {
+            Val::Choice(choice) => matches!(choice.then, Val::Str(_) | Val::Function(_) | Val::Bound(_) | Val::Class(_)),
+            _ => self.has_cases(),
+        }
+    }
+
     pub fn has_cases(self) -> bool {
         match self {
             Val::Choice(_) => true,

@@ -8,7 +8,7 @@ pub const LOGIC_PER_STEP: u32 = 4;
 
 /// Nodes that one operation on conditions may visit while the module runs, and when it is judged.
 pub const LOGIC_FUEL: u32 = 120;
-pub const VERDICT_FUEL: u32 = 5_000;
+pub const VERDICT_FUEL: u32 = 2_000;
 
 /// Calls inside one another.
 pub const CALL_DEPTH: u32 = 48;
@@ -46,3 +46,7 @@ pub const HELPER_STEPS: u32 = 120;
 
 /// How often a costly read is run again for the very same arguments.
 pub const REPEATS: u32 = 2;
+
+/// Nodes visited, after which operations on conditions get a fifth of their fuel.
+pub const THRIFTY_FROM: u32 = 4_000;
+pub const VERDICT_THRIFTY_FROM: u32 = 10_000;

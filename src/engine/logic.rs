@@ -17,26 +17,32 @@ impl Formula {
     pub const TRUE: Self = Self(0);
     pub const FALSE: Self = Self(1);
 
+    #[inline]
     pub fn of(holds: bool) -> Self {
         Self(u32::from(!holds))
     }
 
+    #[inline]
     fn negated_if(self, negate: bool) -> Self {
         Self(self.0 ^ u32::from(negate))
     }
 
+    #[inline]
     fn index(self) -> usize {
         self.0 as usize >> 1
     }
 
+    #[inline]
     fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
+    #[inline]
     pub fn plain(self) -> Self {
         Self(self.0 & !1)
     }
 
+    #[inline]
     pub fn is_constant(self) -> bool {
         self.0 < 2
     }
@@ -45,6 +51,7 @@ impl Formula {
 impl Not for Formula {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         self.negated_if(true)
     }
@@ -81,18 +88,26 @@ impl Cond {
         if holds { Self::ALWAYS } else { Self::NEVER }
     }
 
+    #[inline]
     pub fn is_never(self) -> bool {
         self == Self::NEVER
     }
 
+    #[inline]
     pub fn depends_on_mode(self) -> bool {
         self.check != self.real
+    }
+
+    #[inline]
+    pub fn has_both_modes(self) -> bool {
+        self.check != Formula::FALSE && self.real != Formula::FALSE
     }
 }
 
 impl Not for Cond {
     type Output = Self;
 
+    #[inline]
     fn not(self) -> Self {
         Self {
             check: !self.check,
@@ -110,11 +125,20 @@ pub enum Atom<T> {
     Blur(Formula),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Node {
     atom: AtomId,
     low: Formula,
     high: Formula,
+}
+
+impl Node {
+    #[inline]
+    fn hash(self) -> u64 {
+        let mixed = (u64::from(self.low.0) << 32 | u64::from(self.high.0)) ^ u64::from(self.atom) << 16;
+        let wide = u128::from(mixed) * 0x9e37_79b9_7f4a_7c15;
+        (wide >> 64) as u64 ^ wide as u64
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -133,7 +157,7 @@ pub struct Logic<T> {
     measures: Vec<Measure>,
     /// Numbers the walks that mark nodes.
     walk: u32,
-    unique: FxHashMap<Node, Formula>,
+    unique: hashbrown::HashTable<u32>,
     conjunctions: Vec<[Formula; 3]>,
     atoms: Vec<Atom<T>>,
     blurs: FxHashMap<Formula, Formula>,
@@ -141,6 +165,8 @@ pub struct Logic<T> {
     pub fuel_per_operation: u32,
     /// Nodes that one test may add to the current paths.
     pub growth: u16,
+/// Past this much work, operations get less fuel.
+pub thrifty_from: u32,
     /// How many operations have been blurred.
     pub blurred: u32,
     /// Nodes visited so far, which count towards the module's budget.
@@ -159,13 +185,14 @@ impl<T> Logic<T> {
             nodes,
             measures: vec![Measure::default()],
             walk: 0,
-            unique: FxHashMap::with_capacity_and_hasher(1024, rustc_hash::FxBuildHasher),
+            unique: hashbrown::HashTable::with_capacity(1024),
             conjunctions: vec![[Formula::TRUE; 3]; 1 << CACHE_BITS],
             atoms: Vec::with_capacity(256),
             blurs: FxHashMap::default(),
             fuel: 0,
             fuel_per_operation,
             growth,
+ thrifty_from: u32::MAX,
             blurred: 0,
             work: 0,
         }
@@ -193,6 +220,7 @@ impl<T> Logic<T> {
     }
 
     /// The newest atom that the formula depends on, or 0.
+    #[inline]
     pub fn top(&self, formula: Formula) -> AtomId {
         self.nodes[formula.index()].atom
     }
@@ -207,19 +235,24 @@ impl<T> Logic<T> {
             low: low.negated_if(negate),
             high: high.negated_if(negate),
         };
-        let found = *self.unique.entry(node).or_insert_with(|| {
-            let [low, high] = [low, high].map(|branch| self.measures[branch.index()].size);
-            self.measures.push(Measure {
-                size: low.saturating_add(high).saturating_add(1),
-                ..Measure::default()
-            });
-            self.nodes.push(node);
-            Formula((self.nodes.len() as u32 - 1) << 1)
-        });
+        let hash = node.hash();
+        let index = match self.unique.find(hash, |&index| self.nodes[index as usize] == node) {
+            Some(&index) => index,
+            None => {
+                let [low, high] = [low, high].map(|branch| self.measures[branch.index()].size);
+                self.measures.push(Measure { size: low.saturating_add(high).saturating_add(1), ..Measure::default() });
+                self.nodes.push(node);
+                let index = self.nodes.len() as u32 - 1;
+                self.unique.insert_unique(hash, index, |&index| self.nodes[index as usize].hash());
+                index
+            }
+        };
+        let found = Formula(index << 1);
         found.negated_if(negate)
     }
 
     /// The formula with `atom` false, and with it true. No newer atom may occur in it.
+    #[inline]
     pub fn branches(&self, formula: Formula, atom: AtomId) -> (Formula, Formula) {
         let node = self.nodes[formula.index()];
         if node.atom != atom {
@@ -265,11 +298,13 @@ impl<T> Logic<T> {
 
     /// Runs one operation on a full tank.
     fn fuelled(&mut self, operation: impl FnOnce(&mut Self) -> Option<Formula>) -> Option<Formula> {
-        self.fuel = self.fuel_per_operation;
+        self.fuelled_with(self.fuel_per_operation, operation)
+    }
+
+    fn fuelled_with(&mut self, tank: u32, operation: impl FnOnce(&mut Self) -> Option<Formula>) -> Option<Formula> {
+        self.fuel = tank;
         let result = operation(self);
-        self.work = self
-            .work
-            .saturating_add(self.fuel_per_operation - self.fuel);
+        self.work = self.work.saturating_add(tank - self.fuel);
         result
     }
 
@@ -281,7 +316,12 @@ impl<T> Logic<T> {
 
     #[inline]
     pub fn exactly_all(&mut self, a: Formula, b: Formula) -> Option<Formula> {
-        Self::trivial_conjunction(a, b).or_else(|| self.fuelled(|logic| logic.conjoin(a, b)))
+        Self::trivial_conjunction(a, b).or_else(|| {
+   // One or two tests, as of an option, cost little against paths of any size.
+   let is_simple = self.measures[a.index()].size.min(self.measures[b.index()].size) <= 4;
+   let tank = if is_simple || self.work < self.thrifty_from { self.fuel_per_operation } else { self.fuel_per_operation / 5 };
+   self.fuelled_with(tank, |logic| logic.conjoin(a, b))
+})
     }
 
     fn all_or_blur(&mut self, a: Formula, b: Formula) -> Formula {

@@ -128,7 +128,9 @@ pub fn analyse(
             Frame::of_file(&arena, entry),
         );
         machine.depth = depth;
-        machine.run_task();
+        if purpose == Purpose::Effects { machine.logic.thrifty_from = limits::THRIFTY_FROM; }
+machine.run_task();
+machine.logic.thrifty_from = limits::VERDICT_THRIFTY_FROM;
         machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
         machine
     };

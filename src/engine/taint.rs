@@ -194,9 +194,7 @@ impl<'a> Machine<'a> {
         self.walk += 1;
         let allowance = if self.purpose == Purpose::Facts {
             20_000
-        } else {
-            64
-        };
+        } else { 40 };
         let mut walk = Walk {
             identity: seed,
             taint: Taint::default(),
@@ -225,7 +223,7 @@ impl<'a> Machine<'a> {
                 unknown.identity
             }
             Val::Text(_) | Val::Choice(_) | Val::Object(_) if walk.allowance == 0 => {
-                if value.is_modal() {
+                if value.is_modal() && self.path.has_both_modes() {
                     walk.taint.flags = walk.taint.flags | Flags::MODE;
                 }
                 if self.purpose == Purpose::Facts {
@@ -239,7 +237,16 @@ impl<'a> Machine<'a> {
                 self.visit(walk, end, paths, depth);
                 return self.visit(walk, start, paths, depth);
             }
-            Val::Choice(choice) => {
+            // Which alternative it is matters only to facts, or where the modes may differ.
+Val::Choice(choice) if self.purpose == Purpose::Effects && !(choice.modal && self.path.has_both_modes()) => {
+   walk.allowance -= 1;
+   let is_dead = |cond: Cond| self.path.check == Formula::FALSE && cond.real == Formula::FALSE || self.path.real == Formula::FALSE && cond.check == Formula::FALSE;
+   let (has_then, has_otherwise) = (!is_dead(choice.cond), !is_dead(!choice.cond) && choice.cond != paths);
+   if has_then { self.visit(walk, choice.then, paths, depth); }
+   if has_otherwise { self.visit(walk, choice.otherwise, paths, depth); }
+   return;
+}
+Val::Choice(choice) => {
                 walk.allowance -= 1;
                 return self.visit_choice(walk, value, choice.modal, paths, depth);
             }
@@ -330,7 +337,8 @@ impl<'a> Machine<'a> {
             }
             walk.allowance -= 1;
             self.steps += 1;
-            let present = self.logic.and(paths, entry.present);
+            let matters = self.purpose == Purpose::Facts || entry.present.depends_on_mode() && paths.has_both_modes() || entry.present.is_never();
+let present = if matters { self.logic.and(paths, entry.present) } else { paths };
             if present.is_never() {
                 continue;
             }
