@@ -25,19 +25,22 @@ impl<'a> Machine<'a> {
             return otherwise;
         }
         // A flag that many branches set stays one choice between true and false.
-if let (Some(then_holds), Some(otherwise_holds)) = (then.as_flag(), otherwise.as_flag())
-   && (then.has_cases() || otherwise.has_cases())
-{
-   let holds = match then_holds {
-      Cond::ALWAYS => self.logic.or(otherwise_holds, cond),
-      _ => {
-        let (here, elsewhere) = (self.logic.and(cond, then_holds), self.logic.and(!cond, otherwise_holds));
-        self.logic.or(elsewhere, here)
-      }
-   };
-   return self.boolean(holds);
-}
-// `command += " --flag"` leaves one text with an optional part, not twice as many texts.
+        if let (Some(then_holds), Some(otherwise_holds)) = (then.as_flag(), otherwise.as_flag())
+            && (then.has_cases() || otherwise.has_cases())
+        {
+            let holds = match then_holds {
+                Cond::ALWAYS => self.logic.or(otherwise_holds, cond),
+                _ => {
+                    let (here, elsewhere) = (
+                        self.logic.and(cond, then_holds),
+                        self.logic.and(!cond, otherwise_holds),
+                    );
+                    self.logic.or(elsewhere, here)
+                }
+            };
+            return self.boolean(holds);
+        }
+        // `command += " --flag"` leaves one text with an optional part, not twice as many texts.
         if let Val::Text(&(start, added)) = then
             && start.is(otherwise)
         {
@@ -66,8 +69,12 @@ if let (Some(then_holds), Some(otherwise_holds)) = (then.as_flag(), otherwise.as
         let mut cases = Cases::new();
         let mut pending: Cases<'a> = smallvec![(paths, value)];
         let mut links = 0;
-let is_thrifty = self.logic.work > self.logic.thrifty_from && !value.is_of_constants();
-let most_links = if is_thrifty { limits::CASE_LINKS / 16 } else { limits::CASE_LINKS };
+        let is_thrifty = self.logic.work > self.logic.thrifty_from && !value.is_of_constants();
+        let most_links = if is_thrifty {
+            limits::CASE_LINKS / 16
+        } else {
+            limits::CASE_LINKS
+        };
         while let Some((mut paths, mut value)) = pending.pop() {
             loop {
                 match value {
@@ -270,14 +277,22 @@ impl Val<'_> {
     pub fn as_flag(self) -> Option<Cond> {
         match self {
             Val::Bool(holds) => Some(Cond::of(holds)),
-            Val::Choice(&Choice { cond, then: Val::Bool(then), otherwise: Val::Bool(_), .. }) => Some(if then { cond } else { !cond }),
+            Val::Choice(&Choice {
+                cond,
+                then: Val::Bool(then),
+                otherwise: Val::Bool(_),
+                ..
+            }) => Some(if then { cond } else { !cond }),
             _ => None,
         }
     }
 
     fn is_of_constants(self) -> bool {
         match self {
-            Val::Choice(choice) => matches!(choice.then, Val::Str(_) | Val::Function(_) | Val::Bound(_) | Val::Class(_)),
+            Val::Choice(choice) => matches!(
+                choice.then,
+                Val::Str(_) | Val::Function(_) | Val::Bound(_) | Val::Class(_)
+            ),
             _ => self.has_cases(),
         }
     }

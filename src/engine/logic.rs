@@ -135,7 +135,8 @@ struct Node {
 impl Node {
     #[inline]
     fn hash(self) -> u64 {
-        let mixed = (u64::from(self.low.0) << 32 | u64::from(self.high.0)) ^ u64::from(self.atom) << 16;
+        let mixed =
+            (u64::from(self.low.0) << 32 | u64::from(self.high.0)) ^ u64::from(self.atom) << 16;
         let wide = u128::from(mixed) * 0x9e37_79b9_7f4a_7c15;
         (wide >> 64) as u64 ^ wide as u64
     }
@@ -165,8 +166,8 @@ pub struct Logic<T> {
     pub fuel_per_operation: u32,
     /// Nodes that one test may add to the current paths.
     pub growth: u16,
-/// Past this much work, operations get less fuel.
-pub thrifty_from: u32,
+    /// Past this much work, operations get less fuel.
+    pub thrifty_from: u32,
     /// How many operations have been blurred.
     pub blurred: u32,
     /// Nodes visited so far, which count towards the module's budget.
@@ -192,7 +193,7 @@ impl<T> Logic<T> {
             fuel: 0,
             fuel_per_operation,
             growth,
- thrifty_from: u32::MAX,
+            thrifty_from: u32::MAX,
             blurred: 0,
             work: 0,
         }
@@ -236,14 +237,21 @@ impl<T> Logic<T> {
             high: high.negated_if(negate),
         };
         let hash = node.hash();
-        let index = match self.unique.find(hash, |&index| self.nodes[index as usize] == node) {
+        let index = match self
+            .unique
+            .find(hash, |&index| self.nodes[index as usize] == node)
+        {
             Some(&index) => index,
             None => {
                 let [low, high] = [low, high].map(|branch| self.measures[branch.index()].size);
-                self.measures.push(Measure { size: low.saturating_add(high).saturating_add(1), ..Measure::default() });
+                self.measures.push(Measure {
+                    size: low.saturating_add(high).saturating_add(1),
+                    ..Measure::default()
+                });
                 self.nodes.push(node);
                 let index = self.nodes.len() as u32 - 1;
-                self.unique.insert_unique(hash, index, |&index| self.nodes[index as usize].hash());
+                self.unique
+                    .insert_unique(hash, index, |&index| self.nodes[index as usize].hash());
                 index
             }
         };
@@ -301,7 +309,11 @@ impl<T> Logic<T> {
         self.fuelled_with(self.fuel_per_operation, operation)
     }
 
-    fn fuelled_with(&mut self, tank: u32, operation: impl FnOnce(&mut Self) -> Option<Formula>) -> Option<Formula> {
+    fn fuelled_with(
+        &mut self,
+        tank: u32,
+        operation: impl FnOnce(&mut Self) -> Option<Formula>,
+    ) -> Option<Formula> {
         self.fuel = tank;
         let result = operation(self);
         self.work = self.work.saturating_add(tank - self.fuel);
@@ -317,11 +329,18 @@ impl<T> Logic<T> {
     #[inline]
     pub fn exactly_all(&mut self, a: Formula, b: Formula) -> Option<Formula> {
         Self::trivial_conjunction(a, b).or_else(|| {
-   // One or two tests, as of an option, cost little against paths of any size.
-   let is_simple = self.measures[a.index()].size.min(self.measures[b.index()].size) <= 4;
-   let tank = if is_simple || self.work < self.thrifty_from { self.fuel_per_operation } else { self.fuel_per_operation / 5 };
-   self.fuelled_with(tank, |logic| logic.conjoin(a, b))
-})
+            // One or two tests, as of an option, cost little against paths of any size.
+            let is_simple = self.measures[a.index()]
+                .size
+                .min(self.measures[b.index()].size)
+                <= 4;
+            let tank = if is_simple || self.work < self.thrifty_from {
+                self.fuel_per_operation
+            } else {
+                self.fuel_per_operation / 5
+            };
+            self.fuelled_with(tank, |logic| logic.conjoin(a, b))
+        })
     }
 
     fn all_or_blur(&mut self, a: Formula, b: Formula) -> Formula {
@@ -584,7 +603,7 @@ impl<T> Logic<T> {
     }
 
     /// The literals of one way to make the formula true, newest first.
-    fn some_path(&self, mut formula: Formula, prefer_true: bool) -> Vec<(AtomId, bool)> {
+    pub fn some_path(&self, mut formula: Formula, prefer_true: bool) -> Vec<(AtomId, bool)> {
         let mut literals = Vec::new();
         while !formula.is_constant() {
             let atom = self.top(formula);

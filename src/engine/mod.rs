@@ -128,9 +128,11 @@ pub fn analyse(
             Frame::of_file(&arena, entry),
         );
         machine.depth = depth;
-        if purpose == Purpose::Effects { machine.logic.thrifty_from = limits::THRIFTY_FROM; }
-machine.run_task();
-machine.logic.thrifty_from = limits::VERDICT_THRIFTY_FROM;
+        if purpose == Purpose::Effects {
+            machine.logic.thrifty_from = limits::THRIFTY_FROM;
+        }
+        machine.run_task();
+        machine.logic.thrifty_from = limits::VERDICT_THRIFTY_FROM;
         machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
         machine
     };
@@ -208,6 +210,53 @@ impl Machine<'_> {
             self.logic.blurred,
             site.program.source.path.file_name().unwrap().display()
         );
+    }
+}
+// TEMP END
+// TEMP BEGIN
+impl Machine<'_> {
+    fn why(&mut self, what: &str, formula: logic::Formula) {
+        if std::env::var_os("FL_WHY").is_none() {
+            return;
+        }
+        eprintln!(
+            "WHY {what} size {} blurred {}",
+            self.logic.size(formula),
+            self.logic.blurred
+        );
+        if formula == logic::Formula::FALSE {
+            return;
+        }
+        let path = self.logic.witness(formula, &|_| false).unwrap_or(formula);
+        for (atom, holds) in self.logic.some_path(path, false).into_iter().rev() {
+            match self.logic.atom(atom) {
+                logic::Atom::Blur(_) => eprintln!("   {holds} #{atom} blur"),
+                logic::Atom::Test(test) => {
+                    let site = self.outside_models(test.here).site;
+                    let span = site.expr.map(|e| site.program.span(e)).unwrap_or_default();
+                    let line = site.program.source.text[..span.start as usize]
+                        .matches('\n')
+                        .count()
+                        + 1;
+                    eprintln!(
+                        "   {holds} #{atom} {}{}{} {}:{line} {}",
+                        if test.is_exception { "EXC" } else { "" },
+                        if test.taint.has(taint::Flags::MODE) {
+                            "MODE"
+                        } else {
+                            ""
+                        },
+                        if test.taint.has(taint::Flags::LOST) {
+                            "LOST"
+                        } else {
+                            ""
+                        },
+                        site.program.source.path.file_name().unwrap().display(),
+                        self.quote(site)
+                    );
+                }
+            }
+        }
     }
 }
 // TEMP END

@@ -194,7 +194,9 @@ impl<'a> Machine<'a> {
         self.walk += 1;
         let allowance = if self.purpose == Purpose::Facts {
             20_000
-        } else { 40 };
+        } else {
+            40
+        };
         let mut walk = Walk {
             identity: seed,
             taint: Taint::default(),
@@ -238,15 +240,28 @@ impl<'a> Machine<'a> {
                 return self.visit(walk, start, paths, depth);
             }
             // Which alternative it is matters only to facts, or where the modes may differ.
-Val::Choice(choice) if self.purpose == Purpose::Effects && !(choice.modal && self.path.has_both_modes()) => {
-   walk.allowance -= 1;
-   let is_dead = |cond: Cond| self.path.check == Formula::FALSE && cond.real == Formula::FALSE || self.path.real == Formula::FALSE && cond.check == Formula::FALSE;
-   let (has_then, has_otherwise) = (!is_dead(choice.cond), !is_dead(!choice.cond) && choice.cond != paths);
-   if has_then { self.visit(walk, choice.then, paths, depth); }
-   if has_otherwise { self.visit(walk, choice.otherwise, paths, depth); }
-   return;
-}
-Val::Choice(choice) => {
+            Val::Choice(choice)
+                if self.purpose == Purpose::Effects
+                    && !(choice.modal && self.path.has_both_modes()) =>
+            {
+                walk.allowance -= 1;
+                let is_dead = |cond: Cond| {
+                    self.path.check == Formula::FALSE && cond.real == Formula::FALSE
+                        || self.path.real == Formula::FALSE && cond.check == Formula::FALSE
+                };
+                let (has_then, has_otherwise) = (
+                    !is_dead(choice.cond),
+                    !is_dead(!choice.cond) && choice.cond != paths,
+                );
+                if has_then {
+                    self.visit(walk, choice.then, paths, depth);
+                }
+                if has_otherwise {
+                    self.visit(walk, choice.otherwise, paths, depth);
+                }
+                return;
+            }
+            Val::Choice(choice) => {
                 walk.allowance -= 1;
                 return self.visit_choice(walk, value, choice.modal, paths, depth);
             }
@@ -337,8 +352,14 @@ Val::Choice(choice) => {
             }
             walk.allowance -= 1;
             self.steps += 1;
-            let matters = self.purpose == Purpose::Facts || entry.present.depends_on_mode() && paths.has_both_modes() || entry.present.is_never();
-let present = if matters { self.logic.and(paths, entry.present) } else { paths };
+            let matters = self.purpose == Purpose::Facts
+                || entry.present.depends_on_mode() && paths.has_both_modes()
+                || entry.present.is_never();
+            let present = if matters {
+                self.logic.and(paths, entry.present)
+            } else {
+                paths
+            };
             if present.is_never() {
                 continue;
             }

@@ -3,8 +3,8 @@
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::choices::Cases;
-use super::logic::{Cond, Formula};
 use super::limits;
+use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::taint::{Flags, Taint};
 use super::value::{Here, Identity, Sort, Unknown, Val};
@@ -110,12 +110,19 @@ impl<'a> Machine<'a> {
     }
 
     pub fn equal(&mut self, left: Val<'a>, right: Val<'a>) -> Cond {
- // Comparing what is wanted with what is there is one test, however many forms each side has.
- let is_data = |value| matches!(value, Val::Unknown(unknown) if !unknown.taint.is_input()) || matches!(value, Val::Choice(choice) if !choice.modal && matches!(choice.then, Val::Unknown(_)));
- let is_varied = |value: Val| value.has_cases() && !value.is_modal();
- if self.purpose == Purpose::Effects && !left.is(right) && (is_data(left) && is_varied(right) || is_varied(left) && is_data(right)) && self.spent() > limits::SMALL_MODULE {
-    return self.equal_data(left, right);
- }
+        // Comparing what is wanted with what is there is one test, however many forms each side has.
+        let is_data = |value| {
+            matches!(value, Val::Unknown(unknown) if !unknown.taint.is_input())
+                || matches!(value, Val::Choice(choice) if !choice.modal && matches!(choice.then, Val::Unknown(_)))
+        };
+        let is_varied = |value: Val| value.has_cases() && !value.is_modal();
+        if self.purpose == Purpose::Effects
+            && !left.is(right)
+            && (is_data(left) && is_varied(right) || is_varied(left) && is_data(right))
+            && self.spent() > limits::SMALL_MODULE
+        {
+            return self.equal_data(left, right);
+        }
         self.ask(left, |machine, left| {
             machine.ask(right, |machine, right| machine.equal_cases(left, right))
         })
@@ -159,27 +166,25 @@ impl<'a> Machine<'a> {
                 Val::Unknown(_) | Val::Text(_) | Val::Object(_),
             )
             | (Val::Unknown(_), _)
-            | (_, Val::Unknown(_)) => {
-self.equal_data(left, right)
-}
+            | (_, Val::Unknown(_)) => self.equal_data(left, right),
             _ => Cond::NEVER,
         }
     }
 
     fn equal_data(&mut self, left: Val<'a>, right: Val<'a>) -> Cond {
-                let (first, first_taint) = self.sources(Identity::of("equal"), [left]);
-                let (second, second_taint) = self.sources(Identity::of("equal"), [right]);
-                if first.exact == second.exact {
-                    return Cond::ALWAYS;
-                }
-                let identity = if first.exact < second.exact {
-                    first.with(second)
-                } else {
-                    second.with(first)
-                };
-                let taint = self.join(first_taint, second_taint);
-                self.question(identity, taint)
-            }
+        let (first, first_taint) = self.sources(Identity::of("equal"), [left]);
+        let (second, second_taint) = self.sources(Identity::of("equal"), [right]);
+        if first.exact == second.exact {
+            return Cond::ALWAYS;
+        }
+        let identity = if first.exact < second.exact {
+            first.with(second)
+        } else {
+            second.with(first)
+        };
+        let taint = self.join(first_taint, second_taint);
+        self.question(identity, taint)
+    }
 
     fn equals_constant(&mut self, unknown: &'a Unknown<'a>, constant: Val<'a>) -> Cond {
         let truthy = constant_truth(constant);

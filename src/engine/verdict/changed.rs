@@ -55,9 +55,13 @@ impl Machine<'_> {
                 this: truth.real,
                 opposite: said.real,
             };
+            let all = self.logic.all(said.check, truth.real);
+            self.why("differs", all); // TEMP
             let paths = self
                 .difference(check, real, reports)
                 .unwrap_or(Formula::FALSE);
+            self.why("difference", paths); // TEMP
+
             let paths = self.confirmed(
                 paths,
                 Flags::MODE | Flags::LOST,
