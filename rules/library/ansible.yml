@@ -33,6 +33,7 @@ library:
     - {does: open, parameters: [path], of: ansible.module_utils.facts.utils, names: [get_file_content, get_file_lines]}
     - {does: stop, of: ansible.module_utils, names: [six.raise_from, six.reraise]}
 
+    - {does: arguments, names: [ansible.module_utils.basic._ANSIBLE_ARGS]}
     - {model: ansible.AnsibleModule, names: [ansible.module_utils.basic.AnsibleModule]}
     - {model: ansible.ActionBase, names: [ansible.plugins.action.ActionBase]}
     - {model: ansible.NormalAction, names: [ansible.plugins.action.normal.ActionModule]}

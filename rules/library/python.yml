@@ -34,6 +34,7 @@ library:
     - {model: python.mapped, names: [builtins.map]}
     - {model: python.filtered, names: [builtins.filter]}
     - {model: python.counted, names: [builtins.range, builtins.xrange]}
+    - {model: python.imported, names: [importlib.import_module]}
     - {model: python.partial, names: [functools.partial]}
     - {model: python.wraps, names: [functools.wraps]}
     - {model: python.reduced, names: [functools.reduce]}
@@ -53,9 +54,10 @@ library:
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 
     # Reads of the host.
+    - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
-      names: [access, environ, getcwd, getegid, getenv, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
+      names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
               listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.exists, path.lexists,
               path.isdir, path.isfile, path.islink, path.ismount, path.getsize, path.getmtime, path.realpath, path.samefile]
     - does: read
@@ -98,7 +100,7 @@ library:
               shutil.copystat, shutil.unpack_archive, urllib.request.urlretrieve]
     - {does: write, files: true, parameters: [src, dst], on: [src, dst], names: [os.rename, os.renames, os.replace, shutil.move]}
     - {does: write, names: [os.killpg, socket.sethostname]}
-    - {does: unknown, names: [os.kill, os.write, socket.socket, socket.create_connection, importlib.import_module]}
+    - {does: unknown, names: [os.kill, os.write, socket.socket, socket.create_connection]}
     - returns: pathlib.Path
       names: [pathlib.Path, pathlib.PosixPath, pathlib.Path.joinpath, pathlib.Path.with_name, pathlib.Path.with_suffix,
               pathlib.Path.resolve, pathlib.Path.expanduser, pathlib.Path.absolute, pathlib.Path.home]

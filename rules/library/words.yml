@@ -60,6 +60,8 @@ library:
                      client_key, client_cert, community, authkey, privkey]
     address_options: [host, hostname, server, url, uri, endpoint, port, address, ip, socket, username, user, region, tenant,
                       client_id, api_version, subscription_id, protocol, scheme, transport]
+    # The whole name of an option that picks the version of an API, where a request carries it.
+    protocol_options: [version]
     # Choices that sound like an operation which only reads.
     reading_choices: [list, get, info, query, read, show, facts, status, describe, search, getall, getkeys, listing]
 

@@ -12,6 +12,10 @@ def partial(function: Any, *first: Any, **first_keyed: Any) -> Any:
     return call
 
 
+def imported(name: Any, package: Any = None) -> Any:
+    return factlint.imported(name)
+
+
 def unchanged(value: Any) -> Any:
     return value
 

@@ -33,6 +33,8 @@ pub enum Intrinsic {
     RunModule,
     /// `described(name)`: what the library data says of a name, whether or not it has a model.
     Described,
+    /// `imported(name)`: the module with this absolute name.
+    Imported,
     /// `unknown(*inputs)`: a value that is computed from them.
     Unknown,
     /// `with_factory(factory)`: an empty `defaultdict`.
@@ -53,6 +55,7 @@ impl Intrinsic {
             "fail" => Self::Fail,
             "run_module" => Self::RunModule,
             "described" => Self::Described,
+            "imported" => Self::Imported,
             "unknown" => Self::Unknown,
             "with_factory" => Self::WithFactory,
             _ => Self::Inspect(Inspection::named(name)?),
@@ -111,6 +114,14 @@ impl<'a> Machine<'a> {
     pub fn call_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &Arguments<'a>) -> Val<'a> {
         let [first, second] = [0, 1].map(|position| arguments.at(position).unwrap_or(Val::None));
         match intrinsic {
+            Intrinsic::Options
+                if let Some(data) = self.substitute
+                    && !self.record.declarations.is_empty() =>
+            {
+                return self.computed("validated", &[data]);
+            }
+            Intrinsic::Declare
+                if self.substitute.is_some() && !self.record.declarations.is_empty() => {}
             Intrinsic::Options => return self.params(first),
             Intrinsic::Arguments => {
                 return self.given.unwrap_or_else(|| self.option_named(ANY_OPTION));
@@ -131,6 +142,17 @@ impl<'a> Machine<'a> {
                 let name = first.as_str().unwrap_or_default();
                 return self.library.find(name).map_or(Val::Unbound, |node| {
                     self.undefined_by_model(node, name, None)
+                });
+            }
+            Intrinsic::Imported => {
+                return self.map_narrowed(first, |machine, name| match name {
+                    Val::Str(name) if !name.starts_with('.') => {
+                        machine.import(machine.active.frame.file, name, 0)
+                    }
+                    _ => {
+                        machine.note_gap("an import by a name that is made at run time", "");
+                        machine.computed("import", &[name])
+                    }
                 });
             }
             Intrinsic::Unknown => return self.computed("unknown", &arguments.positional),

@@ -205,8 +205,9 @@ impl<'a> Machine<'a> {
                     }
                     _ => {
                         let found = machine.map_narrowed(name, |machine, name| {
+                            let name = name.as_str().unwrap_or_default();
                             let present = machine
-                                .find_attribute(object, name.as_str().unwrap_or_default())
+                                .probe(|machine| machine.find_attribute(object, name))
                                 .0;
                             machine.boolean(present)
                         });
@@ -389,7 +390,8 @@ impl<'a> Machine<'a> {
         self.map_narrowed(name, |machine, name| match (name, default) {
             (Val::Str(name), None) => machine.attribute(object, name),
             (Val::Str(name), Some(default)) => machine.map(object, |machine, object| {
-                let (present, value) = machine.find_attribute(object, name);
+                let (present, value) =
+                    machine.probe(|machine| machine.find_attribute(object, name));
                 machine.choice(present, value, default)
             }),
             _ => machine.map(object, |machine, object| machine.get_unnamed(object, name)),

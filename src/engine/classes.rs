@@ -294,6 +294,9 @@ impl<'a> Machine<'a> {
             return (Cond::ALWAYS, value);
         }
         let inherited = match (self.class_member(class, name), name) {
+            (Some(default), _) if instance.open.get() && default.is_constant() => {
+                return (Cond::ALWAYS, self.computed(name, &[this]));
+            }
             (Some(member), _) if present.is_never() => {
                 return (Cond::ALWAYS, self.bind(member, this));
             }
@@ -444,6 +447,16 @@ impl<'a> Machine<'a> {
                 }
             }
             Val::Class(class) => machine.store(class.assigned, Val::Str(name), value),
+            Val::Package(package) if machine.library.holds_arguments(package.name, name) => {
+                let is_original = matches!(
+                    value,
+                    Val::Unknown(Unknown {
+                        sort: Sort::Library(_),
+                        ..
+                    })
+                );
+                machine.substitute = (!is_original).then_some(value);
+            }
             Val::Package(package) => {
                 if let Some((frame, &slot)) = package
                     .frame

@@ -4,7 +4,7 @@ use super::builtins::Builtin;
 use super::logic::{Cond, Formula};
 use super::machine::Machine;
 use super::scopes::Frame;
-use super::taint::Taint;
+use super::taint::{Flags, Taint};
 use super::truth::Test;
 use super::value::{Identity, Sort, Unknown, Val};
 use crate::syntax::ir::{Block, Expr, ExprId, Handler, Item, Program, Rows, Stmt};
@@ -77,6 +77,7 @@ impl<'a> Machine<'a> {
         let Some(mut attempt) = self.attempts.pop() else {
             return;
         };
+        self.take_fallbacks(handlers);
         self.block(otherwise);
         self.share_among_handlers(&mut attempt);
         self.departures.raises -= attempt
@@ -106,6 +107,62 @@ impl<'a> Machine<'a> {
         }
         self.rejoin(before, since, &ends);
         self.finally(finally, before, since.returns != self.departures.returns);
+    }
+
+    /// Looks something up as `hasattr` does: where the lookup raises, it is absent.
+    pub fn probe(&mut self, lookup: impl FnOnce(&mut Self) -> (Cond, Val<'a>)) -> (Cond, Val<'a>) {
+        let (before, since) = (self.path, self.departures);
+        let everything = Handler {
+            catches: None,
+            target: None,
+            body: Block::default(),
+        };
+        self.attempts.push(Attempt {
+            frame: self.active.frame,
+            handlers: std::slice::from_ref(self.arena.alloc(everything)),
+            entered_on: before,
+            survives: true,
+            raises: None,
+            is_split: true,
+            raised_on: Cond::NEVER,
+            caught: Vec::new(),
+        });
+        let (mut present, value) = lookup(self);
+        for (_, paths, _) in self
+            .attempts
+            .pop()
+            .map(|probe| probe.caught)
+            .unwrap_or_default()
+        {
+            present = if paths == before {
+                Cond::NEVER
+            } else {
+                self.logic.and(present, !paths)
+            };
+        }
+        (self.path, self.departures) = (before, since);
+        (present, value)
+    }
+
+    /// Where an import from a missing collection has a fallback, that is what Ansible would run.
+    fn take_fallbacks(&mut self, handlers: &[Handler]) {
+        let program = self.program();
+        for handler in handlers {
+            let expects_it = |clause| names(program, clause).contains(&"ImportError");
+            for &stmt in program.block(handler.body) {
+                if let Stmt::Expr(expr) = stmt
+                    && let Expr::Assign { target, value } = program.expr(expr)
+                    && let Expr::Var { up: 0, slot } = program.expr(target)
+                    && matches!(program.expr(value), Expr::Attr(..) | Expr::Var { .. })
+                    && let held = self.active.frame.slots[slot as usize].get()
+                    && let Val::Unknown(missing) = self.settled(held)
+                    && missing.taint.has(Flags::UNRESOLVED)
+                    && handler.catches.is_some_and(expects_it)
+                {
+                    self.execute(stmt);
+                }
+            }
+        }
     }
 
     /// Runs the block for the paths that go on, and for those that are returning.

@@ -1,6 +1,7 @@
 //! Evaluates expressions.
 
 use super::calls::Arguments;
+use super::limits;
 use super::logic::Cond;
 use super::machine::{Activation, Machine};
 use super::scopes::Frame;
@@ -217,7 +218,13 @@ impl<'a> Machine<'a> {
     }
 
     fn fill(&mut self, object: &'a Object<'a>, items: Rows<Item>) {
+        let start = self.steps;
         for &item in self.program().items(items) {
+            if self.defining > 0 && self.steps - start > limits::TABLE_STEPS {
+                let rest = Identity::of("table").instance(self.next_serial());
+                let rest = self.data(rest, Taint::of(Flags::LOST));
+                return self.add_all(object, rest);
+            }
             match item {
                 Item::Plain(expr) => {
                     let value = self.eval(expr);

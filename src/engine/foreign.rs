@@ -22,6 +22,7 @@ pub fn origin_flags(origin: Option<Origin>, volatile: bool) -> Flags {
         Some(Origin::Host) => Flags::HOST,
         Some(Origin::External) => Flags::EXTERNAL,
         Some(Origin::Controller) => Flags::CONTROLLER,
+        Some(Origin::Environment) => Flags::HOST | Flags::ENVIRONMENT,
         None => Flags::NONE,
     };
     if volatile {
@@ -156,7 +157,7 @@ impl<'a> Machine<'a> {
             }
             _ => callee.taint,
         };
-        let taint = self.join(taint, own);
+        let taint = self.join(taint.without(Flags::ENVIRONMENT), own);
         Invocation {
             callee,
             arguments,
@@ -410,7 +411,13 @@ impl<'a> Machine<'a> {
             .starts_with(|initial: char| initial.is_ascii_uppercase());
         let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
         let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
+        let is_factory = is_library
+            && callee.name.starts_with("from_")
+            && callee
+                .parent
+                .is_some_and(|class| self.library.is_client_name(class.name));
         if self.library.is_client_name(callee.name) && !matches!(callee.sort, Sort::Data)
+            || is_factory
             || is_library && is_told_login && is_class
         {
             if let Some(receiver) = callee.parent.filter(|receiver| {

@@ -50,3 +50,5 @@ pub const REPEATS: u32 = 2;
 /// Nodes visited, after which operations on conditions get a fifth of their fuel.
 pub const THRIFTY_FROM: u32 = 4_000;
 pub const VERDICT_THRIFTY_FROM: u32 = 10_000;
+/// Steps for one table at the top of a file or class. The rest of it is unknown.
+pub const TABLE_STEPS: u32 = 3_000;

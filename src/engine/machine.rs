@@ -91,6 +91,8 @@ pub struct Machine<'a> {
     /// The arguments that an action plugin gave to another module than its own.
     pub given: Option<Val<'a>>,
 
+    /// What stands in the place of the task's arguments while a module validates other data.
+    pub substitute: Option<Val<'a>>,
     pub packages: FxHashMap<&'a str, Val<'a>>,
     pub files: Vec<&'a Frame<'a>>,
     pub classes: Vec<&'a Class<'a>>,
@@ -164,6 +166,7 @@ impl<'a> Machine<'a> {
             summarising: 0,
             relayed: None,
             given: None,
+            substitute: None,
             packages: FxHashMap::default(),
             files: Vec::new(),
             classes: Vec::new(),

@@ -92,11 +92,11 @@ impl<'a> Machine<'a> {
         if let Some(bits) = match role {
             OptionRole::Tuning => Some(&mut self.roles.tuning),
             OptionRole::Secret => Some(&mut self.roles.secret),
-            OptionRole::Address => Some(&mut self.roles.address),
+            OptionRole::Address | OptionRole::Protocol => Some(&mut self.roles.address),
             OptionRole::Plain => None,
         } {
             *bits |= bit(index) & !bit(63);
-            if role != OptionRole::Tuning
+            if matches!(role, OptionRole::Secret | OptionRole::Address)
                 && matches!(self.spec_field(spec, "default"), None | Some(Val::None))
             {
                 flags = Flags::CONNECTION;

@@ -37,6 +37,8 @@ impl Flags {
     pub const CONTROLLER: Self = Self(1 << 11);
     /// Made from a flag of `os.open` that asks to write.
     pub const WRITING: Self = Self(1 << 12);
+    /// An environment variable itself, not what a call made of one.
+    pub const ENVIRONMENT: Self = Self(1 << 13);
 
     /// Whether this is what a bare import carries, as opposed to something that it has made.
     pub fn is_import(self) -> bool {

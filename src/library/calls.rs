@@ -47,6 +47,8 @@ pub enum Does {
     Query,
     Commit,
     Rollback,
+    /// Holds the task's arguments, which a module may replace to validate other data.
+    Arguments,
     /// Gives a client of a service.
     Connect,
     /// Is judged by its name, like a call that is not listed.
@@ -60,6 +62,8 @@ pub enum Origin {
     Host,
     External,
     Controller,
+    /// The host's environment variables, behind which modules hide hooks for their own tests.
+    Environment,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

@@ -129,6 +129,14 @@ impl Library {
         dotted.split('.').try_fold(root, Node::child)
     }
 
+    /// Whether an attribute of a package is where `AnsibleModule` finds the task's arguments.
+    pub fn holds_arguments(&self, package: &str, name: &str) -> bool {
+        let call = self
+            .find(package)
+            .and_then(|package| package.exact_child(name)?.call());
+        call.is_some_and(|call| call.does == Does::Arguments)
+    }
+
     pub fn method(&self, name: &str) -> Option<&Call> {
         self.methods.exact_child(name)?.call()
     }

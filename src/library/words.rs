@@ -38,6 +38,7 @@ word_lists!(
     tuning_options,
     secret_options,
     address_options,
+    protocol_options,
     login_options,
     reading_choices,
     logging,
@@ -68,6 +69,8 @@ pub enum OptionRole {
     Secret,
     /// Where to connect, or as whom. Such a name can just as well be a filter's.
     Address,
+    /// Which version of an API to speak, if it is sent to one.
+    Protocol,
 }
 
 /// The words of `snake_case`, `CamelCase` or a path, as they are written.
@@ -256,6 +259,8 @@ impl Library {
             OptionRole::Tuning
         } else if ends_in(&words.address_options, name) || any_word(&words.login_options, name) {
             OptionRole::Address
+        } else if words.protocol_options.contains(name) {
+            OptionRole::Protocol
         } else {
             OptionRole::Plain
         }

@@ -2,7 +2,7 @@
 
 use crate::behaviour::{ReadingChoice, Trail, Write};
 use crate::engine::effects::SQL;
-use crate::engine::logic::{Cond, Formula};
+use crate::engine::logic::{Atom, Cond, Formula};
 use crate::engine::machine::Machine;
 use crate::engine::record::{Effect, Unfollowed};
 use crate::engine::taint::Flags;
@@ -54,6 +54,13 @@ impl<'a> Machine<'a> {
         quiet == Formula::FALSE && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
     }
 
+    /// Whether it happens only under an environment variable, as a hook for tests does.
+    fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
+        let is_variable = |machine: &Self, atom| matches!(machine.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception);
+        let paths = effect.paths.real;
+        paths != Formula::FALSE && self.for_all(paths, is_variable) == Formula::FALSE
+    }
+
     /// The paths of check mode on which the effect certainly happens and lasts.
     fn lasting_in_check_mode(&mut self, effect: &Effect<'a>) -> Formula {
         // What only check mode does is its way to predict.
@@ -91,7 +98,7 @@ impl<'a> Machine<'a> {
                     && other.action == effect.action
                     && (*lasting != Formula::FALSE || effect.paths.check == Formula::FALSE)
             });
-            if is_listed || found.len() >= LISTED {
+            if is_listed || found.len() >= LISTED || self.needs_environment(&effect) {
                 continue;
             }
             if std::env::var_os("FL_WHY").is_some() {

@@ -243,7 +243,8 @@ impl<'a> Builder<'a> {
 
     /// A variable that is read.
     pub fn variable(&mut self, name: &'a str, span: Span) -> ExprId {
-        let expr = self.expr(Expr::Opaque, span);
+        // It stands here until the scope is known, and must not pass for a constant meanwhile.
+        let expr = self.expr(Expr::Unparsed, span);
         let open = self.current();
         if let Some(&slot) = open.slots.get(name) {
             self.tables.exprs[expr.0 as usize] = Expr::Var { up: 0, slot };
