@@ -3,6 +3,9 @@
 /// How many names of a long list a message spells out.
 const MAX_LISTED: usize = 5;
 
+/// A longer word is no misspelling of a name, and would be slow to compare.
+const MAX_MISSPELT_BYTES: usize = 200;
+
 /// "`a`, `b` and `c`".
 pub fn listed<T: AsRef<str>>(names: &[T]) -> String {
     // "1 more" would be no shorter than the name.
@@ -51,6 +54,9 @@ pub fn code_span(text: &str) -> String {
 
 /// "; did you mean `x`?", or nothing if none is close.
 pub fn suggestion<'a>(wrong: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    if wrong.len() > MAX_MISSPELT_BYTES {
+        return String::new();
+    }
     let scored = known.into_iter().map(|name| {
         (
             strsim::sorensen_dice(wrong, name).max(likeness(wrong, name)),

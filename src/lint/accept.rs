@@ -53,7 +53,7 @@ impl Linter<'_> {
         if let Some(root) = &self.policy.root
             && paths.iter().any(|path| root.starts_with(path))
         {
-            unused.extend(self.unused_exceptions(&outcome.findings));
+            unused.extend(self.unused_exceptions(outcome));
         }
         let modules = outcome.modules.iter();
         let names: FxHashMap<_, _> = modules.map(|(m, _)| (&m.path, &m.name)).collect();
@@ -153,9 +153,11 @@ impl Linter<'_> {
         Some(finding)
     }
 
-    fn unused_exceptions(&self, findings: &[Judged]) -> Vec<Finding> {
+    fn unused_exceptions<T>(&self, outcome: &Outcome<T>) -> Vec<Finding> {
         let book = &self.policy.rulebook;
-        let used: FxHashSet<_> = findings.iter().flat_map(|j| &j.exceptions).collect();
+        let findings = outcome.findings.iter();
+        let used: FxHashSet<_> = findings.flat_map(|judged| &judged.exceptions).collect();
+        let names = || outcome.modules.iter().map(|(module, _)| &*module.name);
         let exceptions = book.exceptions.iter().enumerate();
         exceptions
             .filter(|(index, _)| !used.contains(index))
@@ -167,8 +169,19 @@ impl Linter<'_> {
                     [] => "this exception accepts nothing".to_owned(),
                     _ => format!("the exception for {} accepts nothing", listed(&modules)),
                 };
-                (rules.all(|rule| self.rules.contains_key(rule)))
-                    .then(|| stale(place, message, "Remove it.", modules.join(",")))
+                // One that names no module is idle whichever rules ran.
+                let stray = (exception.module.as_ref())
+                    .filter(|patterns| !names().any(|name| patterns.matches(name)));
+                let meant = stray.and_then(|patterns| {
+                    names()
+                        .find(|name| name.rsplit('.').next().is_some_and(|n| patterns.matches(n)))
+                });
+                let help = match meant {
+                    Some(name) => format!("Name a module in full, as `{name}`."),
+                    None => "Remove it.".to_owned(),
+                };
+                (stray.is_some() || rules.all(|rule| self.rules.contains_key(rule)))
+                    .then(|| stale(place, message, &help, modules.join(",")))
             })
             .collect()
     }
@@ -196,9 +209,13 @@ fn accept_by_comment(judged: &mut Judged, comments: &mut Comments) {
     let finding = &judged.finding;
     for place in places(finding) {
         let is_module = finding.module.is_some() && place.path == finding.place.path;
-        for (comment, used) in comments.get_mut(&place.path).into_iter().flatten() {
-            if (comment.covers(place) || (is_module && comment.is_in_header))
-                && comment.rules.contains(&finding.rule)
+        let Some(own) = comments.get_mut(&place.path) else {
+            continue;
+        };
+        let header = own.partition_point(|(comment, _)| is_module && comment.is_in_header);
+        for position in (0..header).chain(comments::near(own, place)) {
+            let (comment, used) = &mut own[position];
+            if (position < header || comment.covers(place)) && comment.rules.contains(&finding.rule)
             {
                 used.insert(finding.rule.clone());
                 judged.accepted = Some(Acceptance {

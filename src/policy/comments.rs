@@ -1,6 +1,6 @@
 //! `# factlint: ignore[rule-name] the reason`, in any file whose comments begin with `#`.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use crate::source::{Place, Source, Span};
 
@@ -14,6 +14,8 @@ pub struct Comment {
     pub reason: String,
     /// The statement that it follows or stands above, with what is indented under that.
     lines: RangeInclusive<u32>,
+    /// The last line that it or an earlier comment covers.
+    reach: u32,
     /// Whether it comes before any code.
     pub is_in_header: bool,
     pub is_jinja: bool,
@@ -28,6 +30,12 @@ impl Comment {
     }
 }
 
+/// The positions of those among a file's comments that may cover a place.
+pub fn near<T>(comments: &[(Comment, T)], place: &Place) -> Range<usize> {
+    let end = comments.partition_point(|(own, _)| own.place.start.line <= place.end.line);
+    comments[..end].partition_point(|(own, _)| own.reach < place.start.line)..end
+}
+
 pub fn may_have_any(text: &str) -> bool {
     memchr::memmem::find(text.as_bytes(), MARKER.as_bytes()).is_some()
 }
@@ -39,21 +47,22 @@ pub fn find(source: &Source) -> Vec<Comment> {
     let lines: Vec<&str> = source.text.split_inclusive('\n').collect();
     let statements = statements(&lines);
     let mut comments = Vec::new();
-    let mut start = 0;
+    let (mut start, mut reach) = (0, 0);
     for (index, line) in lines.iter().enumerate() {
         if let Some((hash, rules, reason)) = parse(line) {
             let end = start + line.trim_end().len();
             let before = line[..hash].trim_end();
             let first = statements.partition_point(|statement| *statement.start() <= index as u32);
             let own_line = index as u32 + 1;
+            let covered = statements.get(first).cloned();
+            let covered = covered.unwrap_or(own_line..=own_line);
+            reach = reach.max(*covered.end());
             comments.push(Comment {
                 place: source.place((start + hash..end).into()),
                 rules,
                 reason,
-                lines: statements
-                    .get(first)
-                    .cloned()
-                    .unwrap_or(own_line..=own_line),
+                lines: covered,
+                reach,
                 is_in_header: first == 0 && !is_code(line),
                 is_jinja: line[hash..].starts_with('{'),
                 extent: match before {
@@ -69,7 +78,7 @@ pub fn find(source: &Source) -> Vec<Comment> {
 
 /// The offset of the `#`, or of Jinja's `{#`, then the rules and the reason.
 fn parse(line: &str) -> Option<(usize, Vec<String>, String)> {
-    line.match_indices(MARKER).find_map(|(at, _)| {
+    let (start, is_jinja, listed) = line.match_indices(MARKER).find_map(|(at, _)| {
         let before = line[..at].trim_end().strip_suffix('#')?;
         let (before, is_jinja) = before
             .strip_suffix('{')
@@ -77,18 +86,17 @@ fn parse(line: &str) -> Option<(usize, Vec<String>, String)> {
         let listed = line[at + MARKER.len()..]
             .trim_start()
             .strip_prefix("ignore[")?;
-        let (rules, reason) = listed.split_once(']')?;
-        let reason = if is_jinja {
-            reason.split("#}").next()?
-        } else {
-            reason
-        };
         // A quoted one is an example of a comment.
-        (!before.ends_with(['"', '\'', '`'])).then(|| {
-            let rules = rules.split(',').map(|rule| rule.trim().to_owned());
-            (before.len(), rules.collect(), reason.trim().to_owned())
-        })
-    })
+        (!before.ends_with(['"', '\'', '`'])).then_some((before.len(), is_jinja, listed))
+    })?;
+    let (rules, reason) = listed.split_once(']')?;
+    let reason = if is_jinja {
+        reason.split("#}").next()?
+    } else {
+        reason
+    };
+    let rules = rules.split(',').map(|rule| rule.trim().to_owned());
+    Some((start, rules.collect(), reason.trim().to_owned()))
 }
 
 fn is_code(line: &str) -> bool {
@@ -174,6 +182,21 @@ mod tests {
             for comment in comments(&text) {
                 prop_assert!(text[comment.extent.range()].contains(MARKER));
                 prop_assert!(text[comment.place.span.range()].starts_with(['#', '{']), "no comment");
+            }
+        }
+
+        #[test]
+        fn each_comment_that_covers_a_place_is_near_it(
+            text in "( {0,3}x?(# factlint: ignore\\[a\\])?\n){1,20}",
+            ends in any::<[prop::sample::Index; 2]>(),
+        ) {
+            let source = Source::new(Path::new("/m.py"), text.clone());
+            let [a, b] = ends.map(|end| end.index(text.len()));
+            let place = source.place((a.min(b)..a.max(b)).into());
+            let found: Vec<_> = find(&source).into_iter().zip(0..).collect();
+            let near = near(&found, &place);
+            for (comment, position) in &found {
+                prop_assert!(!comment.covers(&place) || near.contains(position));
             }
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 
 use super::{Exception, Level};
 use crate::metadata::Version;
@@ -16,13 +16,24 @@ pub const CONFIG_FILE: &str = ".factlint.yml";
 pub struct Config {
     pub version: Option<u32>,
     pub profile: Option<String>,
+    #[serde(deserialize_with = "or_empty")]
     pub rules: BTreeMap<String, Level>,
+    #[serde(deserialize_with = "or_empty")]
     pub exclude: Vec<String>,
     pub baseline: Option<PathBuf>,
     pub grandfather: Option<Version>,
+    #[serde(deserialize_with = "or_empty")]
     pub exceptions: Vec<Exception>,
+    #[serde(deserialize_with = "or_empty")]
     pub extend: Vec<String>,
     pub fact_spelling: Option<Spelling>,
+}
+
+/// A key is left without a value when its last item is commented out.
+fn or_empty<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(
+    from: D,
+) -> Result<T, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
 /// The config in or above a file or folder.

@@ -106,6 +106,27 @@ fn exceptions_accept_or_soften_and_an_idle_one_is_reported() {
 }
 
 #[test]
+fn an_exception_for_a_short_name_is_reported_with_the_full_one() {
+    let project = Project::collection();
+    project.module("disk_info", &returning("demo_data")).write(
+        ".factlint.yml",
+        "exceptions: [{module: disk_info, rules: 'info-*', reason: Old}]",
+    );
+    let run = project.run("check --format json");
+    assert_eq!(
+        run.findings(),
+        [
+            "unused-ignore .factlint.yml",
+            "info-returns-facts disk_info"
+        ]
+    );
+    assert_eq!(
+        run.json()["findings"][0]["help"],
+        "Name a module in full, as `acme.demo.disk_info`."
+    );
+}
+
+#[test]
 fn grandfathered_modules_only_warn_of_their_names_and_facts() {
     let project = Project::collection();
     project.write(

@@ -29,8 +29,13 @@ fn the_nearest_config_applies_with_paths_relative_to_it() {
         project.findings("--config ci/other.yml"),
         ["info-returns-facts old.disk_info"]
     );
-    project.write(".factlint.yml", "# nothing yet\n");
-    assert_eq!(project.findings("").len(), 2);
+    for nothing in [
+        "# nothing yet\n",
+        "rules:\nexclude:\n# - a\nexceptions:\nextend:\n",
+    ] {
+        project.write(".factlint.yml", nothing);
+        assert_eq!(project.findings("").len(), 2);
+    }
 }
 
 #[test]
@@ -51,6 +56,7 @@ fn a_wrong_config_or_rule_file_is_refused_with_its_place_and_cause() {
         "exceptions:\n  - {rules: [facts-external], reason: b}",
         "extend: [missing.yml]",
         "new_key: 1\nversion: 2",
+        &format!("exclude: ['{}b{}']", "{a,".repeat(300), "}".repeat(300)),
     ];
     let rule_files = [
         "rules:\n  mine: {message: a}",
