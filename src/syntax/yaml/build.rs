@@ -16,29 +16,44 @@ const MAX_DEPTH: usize = 255;
 const MAX_ALIASED_BYTES: usize = 32 << 20;
 const NODE_WEIGHT: usize = 16;
 
-/// How many comments may touch the value before them, as in `"x"#comment`. Each costs a new parse.
-const MAX_TOUCHING_COMMENTS: usize = 32;
+/// A comment that touches the value before it, as in `"x"#comment`, costs a new parse up to there.
+const MAX_REPARSED_BYTES: usize = 32 << 20;
 
 /// Values in a text, which bound the memory that its tree takes.
 const MAX_VALUES: usize = 1_000_000;
 
 /// Every document of a text.
 pub fn parse_all(text: &str) -> Result<Vec<Node>, Error> {
+    with_touching_comments(text).or_else(|error| {
+        // YAML 1.1 ends a line at these too. Each stand-in is as long, so offsets stay true.
+        let plain = text.replace('\u{85}', "\r\n");
+        let plain = plain.replace(['\u{2028}', '\u{2029}'], " \r\n");
+        match plain == text {
+            true => Err(error),
+            false => with_touching_comments(&plain).map_err(|_| error),
+        }
+    })
+}
+
+fn with_touching_comments(text: &str) -> Result<Vec<Node>, Error> {
     let mut text = Cow::Borrowed(text);
-    for _ in 0..MAX_TOUCHING_COMMENTS {
+    let mut reparsed = 0;
+    loop {
         // PyYAML takes such a comment, and this parser does not.
-        let start = match build(&text) {
-            Err((error, Some(ErrorKind::CommentNotSeparated))) => error.offset as usize,
+        let error = match build(&text) {
+            Err((error, Some(ErrorKind::CommentNotSeparated))) => error,
             other => return other.map_err(|(error, _)| error),
         };
-        let Some(rest) = text.get(start..).filter(|rest| rest.starts_with('#')) else {
-            break;
+        let start = error.offset as usize;
+        reparsed += start;
+        let rest = text.get(start..).filter(|rest| rest.starts_with('#'));
+        let Some(rest) = rest.filter(|_| reparsed <= MAX_REPARSED_BYTES) else {
+            return Err(error);
         };
         let length = rest.find(['\r', '\n']).unwrap_or(rest.len());
         text.to_mut()
             .replace_range(start..start + length, &" ".repeat(length));
     }
-    build(&text).map_err(|(error, _)| error)
 }
 
 fn build(text: &str) -> Result<Vec<Node>, (Error, Option<ErrorKind>)> {
@@ -48,7 +63,13 @@ fn build(text: &str) -> Result<Vec<Node>, (Error, Option<ErrorKind>)> {
     let mut builder = Builder::default();
     for event in Parser::new_from_str_with_options(text, options) {
         let (event, span) = event.map_err(|error| {
-            let (offset, cause) = (offset(error.marker()), error.info());
+            let cause = match error.kind() {
+                ErrorKind::RecursionLimitExceeded => {
+                    format!("values nest past the limit of {MAX_DEPTH} levels")
+                }
+                _ => error.info(),
+            };
+            let offset = offset(error.marker());
             (Error { offset, cause }, Some(error.kind().clone()))
         })?;
         let span = Span {

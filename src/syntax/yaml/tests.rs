@@ -58,8 +58,12 @@ fn alias_bombs_and_deep_nesting_are_refused() {
     assert!(cause(&chain(9, 20)).contains("32 MiB"));
     assert!(cause(&chain(1, 300)).contains("255 levels"));
     assert!(cause("&a [*a]").contains("contains it"));
-    assert!(parse(&"[".repeat(100_000)).is_err());
-    assert!(parse(&"- ".repeat(100_000)).is_err());
+    for (opening, closing) in [("[", "]"), ("- ", "")] {
+        let nested = |depth| format!("{}x{}", opening.repeat(depth), closing.repeat(depth));
+        assert!(parse(&nested(255)).is_ok());
+        assert!(cause(&nested(256)).contains("255 levels"));
+        assert!(cause(&nested(100_000)).contains("255 levels"));
+    }
 }
 
 #[test]
@@ -67,6 +71,18 @@ fn a_comment_may_touch_a_quoted_value() {
     let root = parse("a: \"x\"#one\nb: [1]#two: é\nc: y#z").unwrap();
     let values: Vec<_> = root.fields().map(|(_, value)| value.text()).collect();
     assert_eq!(values, [Some("x"), None, Some("y#z")]);
+    assert_eq!(parse(&"- 'x'#y\n".repeat(100)).unwrap().items().len(), 100);
+}
+
+#[test]
+fn a_line_may_end_as_in_yaml_1_1() {
+    let text = "a: 'x'\u{2028}\nb: [1]\u{85}c: y";
+    let root = parse(text).unwrap();
+    let values: Vec<_> = root
+        .fields()
+        .map(|(_, value)| written(text, value))
+        .collect();
+    assert_eq!(values, ["'x'", "[1]", "y"]);
 }
 
 fn spans_lie_within(node: &Node, text: &str) -> bool {
@@ -83,7 +99,7 @@ fn soup(pieces: &'static [&'static str], most: usize) -> impl Strategy<Value = S
 
 const SYNTAX: &[&str] = &[
     "a", "é", ": ", "- ", "\n", "\r\n", "  ", "\t", "[", "]", "{", "}", ",", "'", "\"", "\\", "|",
-    ">-", "&x ", "*x", "<<", "!t ", "#", "---", "? ", "~",
+    ">-", "&x ", "*x", "<<", "!t ", "#", "---", "? ", "~", "\u{85}", "\u{2028}",
 ];
 
 /// A scalar of each style, in which `WORD` may stand among escapes, folds and line breaks.
