@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
+use serde_json::Value;
 
 use super::read;
 use super::run::Mode;
@@ -215,6 +216,61 @@ const FRAGMENTS: [&str; 24] = [
     "\\u001b[2J\\ud800",
 ];
 
+const ODD_VALUES: [&str; 12] = [
+    "null",
+    "true",
+    "-1",
+    "4294967295",
+    "1e300",
+    r#""""#,
+    r#""é\u001b[2J\r\u009b""#,
+    r#""PLAY RECAP ***\nTASK [""#,
+    "[]",
+    r#"[null, [], {}, "\u001b"]"#,
+    "{}",
+    r#"{"": {}, "\u001b[2J": {"changed": true}}"#,
+];
+
+/// The documents of each record that has JSON, whole or line by line.
+static JSON_RECORDS: LazyLock<Vec<Vec<Value>>> = LazyLock::new(|| {
+    let parse = |text| serde_json::from_str(text).ok().filter(Value::is_object);
+    let documents = RECORDS.iter().map(|(_, text)| match parse(text) {
+        Some(whole) => vec![whole],
+        None => text.lines().filter_map(parse).collect(),
+    });
+    documents.filter(|all| !all.is_empty()).collect()
+});
+
+/// One of the values inside, or the value itself if it has none.
+fn child<'a>(value: &'a mut Value, choice: &Index) -> &'a mut Value {
+    let keys = value.as_object().map(|map| Vec::from_iter(map.keys()));
+    match (keys, value.as_array().map(Vec::len)) {
+        (Some(keys), _) if !keys.is_empty() => {
+            let key = choice.get(&keys).to_string();
+            &mut value[key]
+        }
+        (_, Some(length @ 1..)) => &mut value[choice.index(length)],
+        _ => value,
+    }
+}
+
+/// Nothing panics, and no style passes on a terminal escape of the record's.
+fn assert_shown_safely(bytes: &[u8]) {
+    let runs = judge(bytes).unwrap_or_default();
+    for style in [Style::Full, Style::Json, Style::Markdown, Style::Junit] {
+        let mut out = Vec::new();
+        style.verdict(&runs, &mut out).unwrap();
+        let out = String::from_utf8(out).unwrap();
+        // `full` has colours of its own.
+        let is_colour = |rest: &str| {
+            let rest = rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[;".contains(c));
+            matches!(style, Style::Full) && rest.starts_with('m')
+        };
+        assert!(out.split('\u{1b}').skip(1).all(is_colour), "{out:?}");
+        assert!(!out.contains(['\u{9b}', '\r']), "{out:?}");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 1500, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -246,15 +302,29 @@ proptest! {
             let end = bytes.len().min(start + usize::from(removed % 40));
             bytes.splice(start..end, fragment.get(&FRAGMENTS).bytes());
         }
-        let runs = judge(&bytes).unwrap_or_default();
-        for style in [Style::Full, Style::Json, Style::Markdown, Style::Junit] {
-            let mut out = Vec::new();
-            style.verdict(&runs, &mut out).unwrap();
-            let out = String::from_utf8(out).unwrap();
-            if !matches!(style, Style::Full) {
-                let has_escape = out.contains(['\u{1b}', '\u{9b}', '\r']);
-                prop_assert!(!has_escape);
-            }
+        assert_shown_safely(&bytes);
+    }
+
+    #[test]
+    fn lines_of_any_records_may_come_in_any_order(pieces: Vec<(Index, Index, u8)>) {
+        let mut text = String::new();
+        for (record, start, length) in pieces.iter().take(12) {
+            let lines: Vec<_> = record.get(&RECORDS).1.split_inclusive('\n').collect();
+            text.extend(lines[start.index(lines.len())..].iter().copied().take(usize::from(length % 16)));
         }
+        assert_shown_safely(text.as_bytes());
+    }
+
+    /// Damage to bytes seldom leaves JSON whole, and so seldom reaches the reader of its format.
+    #[test]
+    fn a_json_value_may_be_of_any_type(record: Index, edits: Vec<(Index, [Index; 9], Index)>) {
+        let mut documents = record.get(&JSON_RECORDS).clone();
+        for (document, way, odd) in edits.iter().take(8) {
+            let (depth, way) = (way[0].index(way.len() - 1), &way[1..]);
+            let value = way[..=depth].iter().fold(document.get_mut(&mut documents), child);
+            *value = serde_json::from_str(ODD_VALUES[odd.index(ODD_VALUES.len())]).unwrap();
+        }
+        let text: String = documents.iter().map(|document| format!("{document}\n")).collect();
+        assert_shown_safely(text.as_bytes());
     }
 }

@@ -43,21 +43,19 @@ pub fn input(input: impl Read, source: &str) -> Result<Vec<Run>> {
     let source = Text::new(source);
     let read = || {
         let mut record = Record::new(source.clone(), Some(Terraform::new(source.clone())));
-        let mut is_zip = None;
+        let (mut lines_read, mut packaging) = (0, None);
         let any_text = lines::read(input, |line| {
-            is_zip.get_or_insert(
-                line.starts_with("PK\u{3}\u{4}")
-                    || line.starts_with("PK") && line.contains("tfplan"),
-            );
+            if lines_read < 2 {
+                packaging = packaging.or(packaging_of(line));
+                lines_read += 1;
+            }
             record.line(line)
         })?;
         let is_terraform = record.terraform.as_ref().is_some_and(Terraform::is_seen);
         match record.finish()? {
             runs if !runs.is_empty() => Ok(runs),
             _ if !any_text => bail!("the record is empty"),
-            _ if is_zip == Some(true) => bail!(
-                "this is a zip file; for a Terraform plan, give the output of `terraform show -json PLAN`"
-            ),
+            _ if let Some(advice) = packaging => bail!(advice),
             _ if is_terraform => bail!(
                 "this Terraform record holds no ansible_playbook, and no other run of Ansible"
             ),
@@ -65,6 +63,21 @@ pub fn input(input: impl Read, source: &str) -> Result<Vec<Run>> {
         }
     };
     read().with_context(|| source.to_string())
+}
+
+/// What to do about a file that begins with this line, if it shows that the file is not plain text.
+fn packaging_of(line: &str) -> Option<&'static str> {
+    if line.starts_with("PK\u{3}\u{4}") || line.starts_with("PK") && line.contains("tfplan") {
+        Some(
+            "this is a zip file; for a Terraform plan, give the output of `terraform show -json PLAN`",
+        )
+    } else if line.starts_with("\u{1f}\u{fffd}") {
+        Some("this is a gzip file; pipe it in through `zcat`")
+    } else if line.contains('\0') {
+        Some("this is binary, or UTF-16 without a byte order mark; convert it to UTF-8")
+    } else {
+        None
+    }
 }
 
 /// Who wrote a line, where several programs write into one record.

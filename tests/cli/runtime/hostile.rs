@@ -25,6 +25,8 @@ fn what_is_no_record_is_named_with_its_cause() {
         ),
         ("{\"plays\": 1}", "-: this is no record of an Ansible run"),
         ("PK\u{3}\u{4}tfplan", "terraform show -json"),
+        ("\u{1f}\u{fffd}\u{8}\0", "gzip"),
+        ("\n\0P\0L\0A\0Y\0", "UTF-16 without a byte order mark"),
         ("{\"factlint\": 2, \"event\": \"start\"}", "has version 2"),
     ] {
         let done = verdict_of(input, &[]);
