@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Byte offsets into decoded text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -43,12 +43,17 @@ pub struct Place {
     pub end: Position,
 }
 
+/// On a longer line, columns are counted from a table, since it may hold very many places.
+const STRETCH_BYTES: usize = 4096;
+
 /// A decoded file.
 #[derive(Debug)]
 pub struct Source {
     pub path: Arc<Path>,
     pub text: String,
-    line_starts: std::sync::OnceLock<Vec<u32>>,
+    line_starts: OnceLock<Vec<u32>>,
+    /// How many characters come before each stretch.
+    stretch_starts: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -56,7 +61,8 @@ impl Source {
         Self {
             path: path.into(),
             text,
-            line_starts: std::sync::OnceLock::new(),
+            line_starts: OnceLock::new(),
+            stretch_starts: OnceLock::new(),
         }
     }
 
@@ -83,10 +89,28 @@ impl Source {
         });
         let line = starts.partition_point(|&start| start <= offset);
         let before = starts[line - 1] as usize..self.text.floor_char_boundary(offset as usize);
+        let characters = match before.len() {
+            ..STRETCH_BYTES => self.text[before].chars().count(),
+            _ => self.characters_before(before.end) - self.characters_before(before.start),
+        };
         Position {
             line: line as u32,
-            column: self.text[before].chars().count() as u32 + 1,
+            column: characters as u32 + 1,
         }
+    }
+
+    fn characters_before(&self, offset: usize) -> usize {
+        let start_of = |stretch| self.text.floor_char_boundary(stretch * STRETCH_BYTES);
+        let starts = self.stretch_starts.get_or_init(|| {
+            let stretches = 0..=self.text.len() / STRETCH_BYTES;
+            let counted = stretches.scan(0, |sum, stretch| {
+                let own = &self.text[start_of(stretch)..start_of(stretch + 1)];
+                Some(std::mem::replace(sum, *sum + own.chars().count()))
+            });
+            counted.collect()
+        });
+        let stretch = offset / STRETCH_BYTES;
+        starts[stretch] + self.text[start_of(stretch)..offset].chars().count()
     }
 }
 
@@ -95,4 +119,21 @@ impl Source {
 pub struct Unreadable {
     pub place: Place,
     pub cause: String,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_on_a_line_of_any_length() {
+        let first = "é\n";
+        let line = "aé€😀".repeat(STRETCH_BYTES);
+        let source = Source::new(Path::new("/m.py"), format!("{first}{line}"));
+        let offsets = line.char_indices().map(|(at, _)| at).chain([line.len()]);
+        for (column, offset) in (1..).zip(offsets) {
+            let position = source.position((first.len() + offset) as u32);
+            assert_eq!(position, Position { line: 2, column });
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! What a record may hold. `docs/runs.md` states these.
+//! What a record may hold. `docs/limits.md` states these.
 
 /// `terraform show -json` is a single line, so this is far above any line of Ansible's.
 pub const LINE_BYTES: usize = 128 << 20;

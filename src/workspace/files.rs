@@ -61,7 +61,11 @@ impl Files for Disk {
             return Err(io::Error::other("not a regular file"));
         }
         within_limit(metadata.len())?;
-        fs::read(path)
+        // The kernel's own files pass for empty ones, and some of them never end.
+        match metadata.len() {
+            0 => Ok(Vec::new()),
+            _ => fs::read(path),
+        }
     }
 
     fn kind(&self, path: &Path) -> Option<Kind> {

@@ -17,6 +17,9 @@ const MAX_DEPTH: usize = 1000;
 /// The parser builds a chain without recursion, but drops it recursively.
 const MAX_TOKENS_IN_A_TAG: usize = 200_000;
 
+/// Tokens in a template, which bound the memory that its tree takes.
+const MAX_TOKENS: usize = 2_000_000;
+
 /// An expression, or a statement with the expressions that it evaluates.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -286,7 +289,10 @@ fn within_limit(text: &str, in_expression: bool, syntax: SyntaxConfig) -> Result
         return Ok(());
     }
     let mut tokens = 0;
-    for token in machinery::tokenize(text, in_expression, syntax) {
+    for (number, token) in machinery::tokenize(text, in_expression, syntax).enumerate() {
+        if number == MAX_TOKENS {
+            return Err(format!("it is past the limit of {MAX_TOKENS} tokens"));
+        }
         tokens = match token.map_err(cause)?.0 {
             machinery::Token::VariableEnd | machinery::Token::BlockEnd => 0,
             _ => tokens + 1,

@@ -30,6 +30,9 @@ use crate::source::{Source, Span, Unreadable};
 /// Levels of brackets, operators and blocks.
 const NESTING: u32 = 1_000;
 
+/// The parser's tree takes up to 250 bytes for each one of the script.
+const MAX_BYTES: usize = 2 << 20;
+
 /// The models whose functions the lowered code calls.
 const MODELS: [&str; 3] = ["powershell_commands", "powershell_objects", "powershell"];
 
@@ -45,6 +48,13 @@ struct Lowering<'a> {
 }
 
 pub fn parse(source: Source) -> Result<Program, Unreadable> {
+    if source.text.len() > MAX_BYTES {
+        let limit = MAX_BYTES >> 20;
+        return Err(Unreadable {
+            place: source.place(Span::default()),
+            cause: format!("larger than the limit of {limit} MiB for PowerShell"),
+        });
+    }
     let arena = Bump::new();
     let text = source.text.as_str();
     let read = mask::mask(text).and_then(|mut masked| {

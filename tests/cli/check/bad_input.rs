@@ -130,6 +130,12 @@ fn files_past_a_limit_are_refused_in_little_memory_on_many_threads() {
         .module("chain", &format!("x = 1{}", " + 1".repeat(300_000)))
         .module("statements", &"x = 1; ".repeat(30_000))
         .module("table", &format!("x = [{}]", "1,".repeat(3_100_000)))
+        .write("plugins/modules/long.ps1", "$x = 1\n".repeat(400_000))
+        .write(
+            "plugins/modules/deep.ps1",
+            format!("1{}", " + 1".repeat(5_000)),
+        )
+        .write("roles/web/vars/main.yml", "[".repeat(300_000))
         .write("meta/runtime.yml", bomb)
         .write("roles/web/tasks/main.yml", "- 1\n".repeat(1_100_000));
     let script = r#"ulimit -v 4000000 && exec "$0" check --format concise"#;
@@ -138,4 +144,33 @@ fn files_past_a_limit_are_refused_in_little_memory_on_many_threads() {
     let run = Run::of(command.args(["-c", script, BINARY]));
     assert_eq!(run.status, 1, "{run:?}");
     insta::assert_snapshot!(run.stdout);
+}
+
+#[test]
+fn cycles_of_imports_and_of_redirects_end() {
+    let project = Project::collection();
+    let body = "from ..module_utils.a import *\nfrom ..module_utils.c import lost\n\
+                module.exit_json(ansible_facts={'disk_size': size, 'disk_more': lost})";
+    project
+        .module("disk_info", &code(&[], body))
+        .write("plugins/module_utils/a.py", "from .b import *\nfrom .b import size\n")
+        .write("plugins/module_utils/b.py", "from .a import *\nfrom .a import size\n")
+        .write(
+            "meta/runtime.yml",
+            "plugin_routing:\n  module_utils:\n    c: {redirect: acme.demo.d}\n    d: {redirect: acme.demo.c}\n",
+        );
+    assert_eq!(project.findings(""), ["info-returns-facts disk_info"]);
+}
+
+#[test]
+fn a_very_long_line_is_read_like_any_other() {
+    let project = Project::collection();
+    let unfinished = "# factlint: ignore[".repeat(100_000);
+    let misspelt = format!("# factlint: ignore[{}]", "a".repeat(2_000_000));
+    let module = format!("{}{unfinished}\n{misspelt}\n", returning("disk_size"));
+    project.module("disk_info", &module);
+    assert_eq!(
+        project.findings(""),
+        ["info-returns-facts disk_info", "unused-ignore disk_info"]
+    );
 }
