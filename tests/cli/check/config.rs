@@ -56,7 +56,7 @@ fn a_wrong_config_or_rule_file_is_refused_with_its_place_and_cause() {
         "exceptions:\n  - {rules: [facts-external], reason: b}",
         "extend: [missing.yml]",
         "new_key: 1\nversion: 2",
-        &format!("exclude: ['{}b{}']", "{a,".repeat(300), "}".repeat(300)),
+        &format!("exclude: ['{}']", "**/*a".repeat(50_000)),
     ];
     let rule_files = [
         "rules:\n  mine: {message: a}",
