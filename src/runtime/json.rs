@@ -3,7 +3,10 @@
 
 use std::collections::BTreeMap;
 
+use anyhow::{Result, ensure};
 use serde_json::value::RawValue;
+
+use super::limits;
 
 #[derive(Clone, Copy, Default)]
 pub struct Json<'a>(Option<&'a RawValue>);
@@ -71,8 +74,13 @@ impl<'a> Json<'a> {
     }
 
     /// The whole tree, or null past serde's depth of 128.
-    pub fn value(self) -> serde_json::Value {
-        serde_json::from_str(self.source()).unwrap_or_default()
+    pub fn value(self) -> Result<serde_json::Value> {
+        within_limit(
+            self.source(),
+            limits::TREE_VALUES,
+            "a part of a JSON document",
+        )?;
+        Ok(serde_json::from_str(self.source()).unwrap_or_default())
     }
 }
 
@@ -111,21 +119,38 @@ impl<'a> Object<'a> {
 /// Python writes `NaN` and `Infinity`, which JSON lacks. If `text` has any, it with null for each.
 pub fn without_non_finite(text: &str) -> Option<String> {
     let (mut kept, mut copied) = (String::new(), 0);
+    for (at, byte) in outside_strings(text) {
+        let mut words = ["NaN", "Infinity", "-Infinity"].into_iter();
+        if matches!(byte, b'N' | b'I' | b'-')
+            && at >= copied
+            && let Some(word) = words.find(|word| text[at..].starts_with(word))
+        {
+            kept.extend([&text[copied..at], "null"]);
+            copied = at + word.len();
+        }
+    }
+    (copied > 0).then(|| kept + &text[copied..])
+}
+
+/// Refuses JSON of more values than `limit`. A small value takes far more memory than text.
+pub fn within_limit(text: &str, limit: usize, what: &str) -> Result<()> {
+    let mut starts = outside_strings(text).filter(|(_, byte)| b",[{".contains(byte));
+    ensure!(
+        text.len() <= limit || starts.nth(limit).is_none(),
+        "{what} is past the limit of {limit} values"
+    );
+    Ok(())
+}
+
+fn outside_strings(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let (mut in_string, mut is_escaped) = (false, false);
-    for (at, byte) in text.bytes().enumerate() {
+    text.bytes().enumerate().filter(move |(_, byte)| {
         match byte {
             _ if is_escaped => is_escaped = false,
             b'\\' => is_escaped = in_string,
             b'"' => in_string = !in_string,
-            b'N' | b'I' | b'-' if !in_string && at >= copied => {
-                let mut words = ["NaN", "Infinity", "-Infinity"].into_iter();
-                if let Some(word) = words.find(|word| text[at..].starts_with(word)) {
-                    kept.extend([&text[copied..at], "null"]);
-                    copied = at + word.len();
-                }
-            }
-            _ => {}
+            _ => return !in_string,
         }
-    }
-    (copied > 0).then(|| kept + &text[copied..])
+        false
+    })
 }

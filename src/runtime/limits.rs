@@ -6,6 +6,10 @@ pub const LINE_BYTES: usize = 128 << 20;
 /// A JSON document spread over lines, such as a state file, is held whole.
 pub const DOCUMENT_BYTES: usize = 512 << 20;
 
+/// Values in a JSON document, and in a part of one that is held as a tree, such as a resource.
+pub const DOCUMENT_VALUES: usize = 20_000_000;
+pub const TREE_VALUES: usize = 2_000_000;
+
 /// Results in one record.
 pub const RESULTS: usize = 20_000_000;
 

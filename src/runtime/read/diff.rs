@@ -40,7 +40,7 @@ pub fn draw(diff: Json) -> String {
 }
 
 fn content(side: Json) -> String {
-    match side.value() {
+    match side.value().unwrap_or_default() {
         Value::Null => String::new(),
         Value::String(text) => text,
         data => format!("{data:#}\n"),

@@ -9,7 +9,7 @@ use super::callback::CallbackReader;
 use super::posix;
 use super::runner::RunnerReader;
 use super::text::TextReader;
-use crate::runtime::json::{Object, without_non_finite};
+use crate::runtime::json::{Object, within_limit, without_non_finite};
 use crate::runtime::limits;
 use crate::runtime::recorder::{Ledger, Recorder};
 use crate::runtime::run::Format;
@@ -99,6 +99,7 @@ impl Stream {
     }
 
     fn json(&mut self, text: &str, terraform: Option<&mut Terraform>) -> Result<()> {
+        within_limit(text, limits::DOCUMENT_VALUES, "a JSON document")?;
         let Some(object) = Object::parse(text) else {
             if let Some(standard) = without_non_finite(text) {
                 return self.json(&standard, terraform);

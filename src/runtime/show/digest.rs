@@ -44,6 +44,10 @@ fn fold<'a, T, K: Hash + Eq>(
             folded[place].hosts.push(host);
         }
     }
+    // Forks finish in any order.
+    folded
+        .iter_mut()
+        .for_each(|alike| alike.hosts.sort_unstable());
     folded
 }
 

@@ -32,9 +32,10 @@ pub fn read(plan: &Object) -> Result<Vec<Run>> {
         .objects("resource_drift")
         .map(|drift| (drift.text("address"), drift))
         .collect();
-    let configuration = Configuration::new(plan.object("configuration").get("root_module").value());
+    let configuration =
+        Configuration::new(plan.object("configuration").get("root_module").value()?);
     let mut secrets = Secrets::default();
-    add_strings(&plan.get("variables").value(), &mut secrets);
+    add_strings(&plan.get("variables").value()?, &mut secrets);
 
     let mut runs = Vec::new();
     for resource in resources
@@ -42,7 +43,7 @@ pub fn read(plan: &Object) -> Result<Vec<Run>> {
         .filter(|resource| resource.text("type") == PLAYBOOK_TYPE)
     {
         let address = resource.text("address");
-        let change = resource.get("change").value();
+        let change = resource.get("change").value()?;
         let does = |action: &str| {
             change["actions"]
                 .as_array()
@@ -54,7 +55,8 @@ pub fn read(plan: &Object) -> Result<Vec<Run>> {
         }
         let drift = dropped
             .get(&address)
-            .map(|drift| drift.get("change").value());
+            .map(|drift| drift.get("change").value())
+            .transpose()?;
         let earlier = drift
             .as_ref()
             .filter(|_| change["before"].is_null())

@@ -22,14 +22,14 @@ pub fn file(state: &Object) -> Result<Vec<Run>> {
             .map(|module| module + ".")
             .unwrap_or_default();
         for instance in resource.objects("instances") {
-            let key = match instance.get("index_key").value() {
+            let key = match instance.get("index_key").value()? {
                 Value::Null => String::new(),
                 key => format!("[{key}]"),
             };
             let address = format!("{module}{PLAYBOOK_TYPE}.{}{key}", resource.text("name"));
             let playbook = Playbook {
-                attributes: &instance.get("attributes").value(),
-                sensitive: &marks(instance.get("sensitive_attributes")),
+                attributes: &instance.get("attributes").value()?,
+                sensitive: &marks(instance.get("sensitive_attributes"))?,
             };
             runs.extend(stored(
                 &playbook,
@@ -42,10 +42,10 @@ pub fn file(state: &Object) -> Result<Vec<Run>> {
 }
 
 /// The file lists paths, where `show -json` has a tree. No attribute here is more than two deep.
-fn marks(paths: Json) -> Value {
+fn marks(paths: Json) -> Result<Value> {
     let mut marks = serde_json::Map::new();
     for path in paths.items() {
-        let path = path.value();
+        let path = path.value()?;
         let Some(attribute) = path[0]["value"].as_str() else {
             continue;
         };
@@ -62,7 +62,7 @@ fn marks(paths: Json) -> Value {
             (whole, _) => *whole = true.into(),
         }
     }
-    marks.into()
+    Ok(marks.into())
 }
 
 pub fn shown(state: &Object) -> Result<Vec<Run>> {
@@ -82,8 +82,8 @@ fn module(content: &Object, depth: usize, runs: &mut Vec<Run>) -> Result<()> {
         .filter(|resource| resource.text("type") == PLAYBOOK_TYPE)
     {
         let playbook = Playbook {
-            attributes: &resource.get("values").value(),
-            sensitive: &resource.get("sensitive_values").value(),
+            attributes: &resource.get("values").value()?,
+            sensitive: &resource.get("sensitive_values").value()?,
         };
         runs.extend(stored(
             &playbook,

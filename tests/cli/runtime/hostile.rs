@@ -60,6 +60,22 @@ fn an_endless_line_is_refused() {
 }
 
 #[test]
+fn a_resource_of_too_many_values_is_refused_but_a_long_string_is_not() {
+    let many = "0,".repeat(2_100_000);
+    let state = |value: String| {
+        let resource = format!(
+            r#"{{"type": "ansible_playbook", "name": "a", "instances": [{{"attributes": {{"id": {value}}}}}]}}"#
+        );
+        let state = format!(r#"{{"version": 4, "lineage": "b", "resources": [{resource}]}}"#);
+        verdict_of(&state, &[])
+    };
+    let refused = state(format!("[{many}0]"));
+    assert_eq!(refused.status, 2);
+    assert!(refused.stderr.contains("past the limit of 2000000 values"));
+    assert_eq!(state(format!("\"{many}\"")).stderr, "");
+}
+
+#[test]
 fn deep_nesting_in_a_result_is_passed_over() {
     let deep = format!(
         "{{\"data\": {}{}, \"changed\"",
