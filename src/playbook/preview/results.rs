@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Preview;
 use crate::playbook::builtin;
 use crate::playbook::outcome::{Harm, Known, Misread, Origin, Outcome};
-use crate::playbook::scope::{Course, Run};
+use crate::playbook::scope::Run;
 use crate::playbook::snippet::Snippet;
 use crate::playbook::variables::short;
 use crate::syntax::jinja::{Args, Expr, Operator};
@@ -34,7 +34,8 @@ impl Preview<'_> {
             ("skipped", _) => (Known::Bool(true), None),
             ("results", _) if is_whole_loop => (Known::Results(origin.clone()), None),
             // A real run that gets past the task has succeeded too, unless failure is allowed.
-            ("failed", _) if !run.may_fail || run.course != Course::Previewed => {
+            // Even then only a builtin is run to see if it fails: a change is previewed as done.
+            ("failed", _) if !run.may_fail || skip.builtin.is_none() => {
                 return Known::Bool(false).into();
             }
             ("failed", _) => (Known::Bool(false), Some(Harm::StandIn)),

@@ -56,6 +56,9 @@ AnsibleModule({}, supports_check_mode=True).exit_json(value=1)
     - {ansible.builtin.uri: {}, register: c}
     - debug: msg={{ §a.value }}{{ b.value }}{{ §c.status }}
     - debug: msg={{ a.value | default(0) }}
+    - {blind: {}, register: a, ignore_errors: true}
+    - {ansible.builtin.uri: {}, register: c, ignore_errors: true}
+    - debug: msg={{ a is failed }}{{ §c is failed }}
 "#,
     );
 }
