@@ -99,6 +99,7 @@ pub fn rewrite(text: &str, shape: &Shape, old: &Behaviour) -> Result<Option<Stri
                 keys.any(|key| old.results.iter().any(|result| result.name == key.name));
             let spreader = Spreader {
                 python: &python,
+                sites: &sites,
                 is_repeated,
             };
             sites.iter().map(|site| spreader.site(site)).collect()

@@ -15,6 +15,8 @@ use crate::rewrite::text::{
 
 pub struct Spreader<'a> {
     pub python: &'a Python<'a>,
+    /// Every place where the code spells `ansible_facts`.
+    pub sites: &'a [Located<'a>],
     /// Whether some fact is also a result already. Spreading it again could fail the run.
     pub is_repeated: bool,
 }
@@ -73,7 +75,14 @@ impl<'a> Spreader<'a> {
         if is_there || has(None, own.value) {
             return Some(without_item(text, own.whole.clone()));
         }
-        if self.is_repeated || !self.is_settled(site, own.value) {
+        let is_update = |node: AnyNodeRef| node.expr_call().and_then(callee) == Some("update");
+        let is_merged = site.above().any(is_update)
+            || siblings.iter().any(|entry| entry.key.is_none())
+            || matches!(holder, AnyNodeRef::ExprCall(call) if !call.arguments.args.is_empty());
+        if self.is_repeated
+            || !self.is_settled(site, own.value)
+            || is_merged && self.may_replace(site)
+        {
             return None;
         }
         let is_alone = siblings.len() == 1
@@ -172,7 +181,10 @@ impl<'a> Spreader<'a> {
         target: &ExprSubscript,
         assign: &'a StmtAssign,
     ) -> Option<Edit> {
-        if assign.targets.len() != 1 || !self.is_settled(site, &assign.value) {
+        if assign.targets.len() != 1
+            || !self.is_settled(site, &assign.value)
+            || self.may_replace(site)
+        {
             return None;
         }
         let (text, whole) = (self.python.text, range(assign));
@@ -244,6 +256,40 @@ impl<'a> Spreader<'a> {
         }
     }
 
+    /// Whether the facts given here may replace earlier ones, which spreading would keep.
+    fn may_replace(&self, site: &Located<'a>) -> bool {
+        let function = |site: &Located| {
+            site.above()
+                .find(|node| node.is_stmt_function_def())
+                .map(range)
+        };
+        let may_precede = |other: &Located<'a>| {
+            (range(other.node).start < range(site.node).start || function(other) != function(site))
+                && !self.gives_nothing(other)
+                && !are_alternatives(site, other)
+        };
+        is_looped(site) || self.sites.iter().any(may_precede)
+    }
+
+    /// Whether the facts are given as an empty dictionary here.
+    fn gives_nothing(&self, site: &Located<'a>) -> bool {
+        let mut above = site.above();
+        let value = match (site.node, above.next(), above.next()) {
+            (AnyNodeRef::Keyword(keyword), ..) => Some(&keyword.value),
+            (key, Some(AnyNodeRef::ExprDict(dict)), _) => {
+                let mut items = dict.items.iter();
+                let own = items.find(|item| item.key.as_ref().map(range) == Some(range(key)));
+                own.map(|item| &item.value)
+            }
+            (_, Some(AnyNodeRef::ExprSubscript(_)), Some(AnyNodeRef::StmtAssign(assign))) => {
+                Some(&*assign.value)
+            }
+            _ => None,
+        };
+        let entries = value.and_then(|value| self.entries(value.into(), true));
+        entries.is_some_and(|entries| entries.is_empty())
+    }
+
     /// Spreading copies a dictionary, so nothing may change it between here and the exit.
     fn is_settled(&self, site: &Located, facts: &Expr) -> bool {
         match facts {
@@ -275,9 +321,6 @@ impl<'a> Spreader<'a> {
             .iter()
             .filter(|other| range(function).contains(&range(other.node).start))
             .collect();
-        let is_looped = site
-            .above()
-            .any(|node| node.is_stmt_for() || node.is_stmt_while());
         let is_local = mentions.iter().any(|other| is_fresh(other))
             && !function.body.iter().any(Stmt::is_global_stmt);
         // Under any other use it may get a second name.
@@ -287,8 +330,23 @@ impl<'a> Spreader<'a> {
                 .is_some_and(|parent| parent.is_expr_subscript() || parent.is_expr_attribute());
             here.contains(&start) || start < here.start && (is_part || is_fresh(other))
         };
-        is_local && !is_looped && mentions.iter().all(is_harmless)
+        is_local && !is_looped(site) && mentions.iter().all(is_harmless)
     }
+}
+
+fn is_looped(site: &Located) -> bool {
+    site.above()
+        .any(|node| node.is_stmt_for() || node.is_stmt_while())
+}
+
+/// Whether the two lie in different branches of one `if`.
+fn are_alternatives(one: &Located, other: &Located) -> bool {
+    let (one_at, other_at) = (range(one.node).start, range(other.node).start);
+    let common = one.above().find(|node| range(node).contains(&other_at));
+    common.and_then(AnyNodeRef::stmt_if).is_some_and(|choice| {
+        let mut clauses = choice.elif_else_clauses.iter().map(range);
+        clauses.any(|clause| clause.contains(&one_at) || clause.contains(&other_at))
+    })
 }
 
 /// Whether the name is given a new dictionary here.

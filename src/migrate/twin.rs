@@ -3,13 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
 use super::results::{self, Shape};
 use super::{FACTS, Migration, Stage};
 use crate::behaviour::{Behaviour, ReturnsFacts};
 use crate::rewrite::apply::Fixes;
-use crate::rewrite::text::words;
+use crate::rewrite::docs::{self, DOCUMENTATION, RETURN};
+use crate::rewrite::text::{with_line_feeds, words};
+use crate::rewrite::yaml::Yaml;
 use crate::wording::listed;
 use crate::workspace::{Action, Files, shown};
 
@@ -44,6 +46,7 @@ impl Migration<'_> {
     fn write_twin(&mut self) -> Result<()> {
         let subject = self.subject;
         self.ensure_rewritable()?;
+        self.ensure_docs_parse()?;
         let mut files = subject.own_files();
         self.ensure_name_is_free()?;
         self.carry(&files)?;
@@ -101,6 +104,27 @@ impl Migration<'_> {
                 .map_or("no exit was found", |note| note
                     .trim_start_matches("returns_facts: "))
         );
+        Ok(())
+    }
+
+    /// Names the place in the old file, since the new one is never written.
+    fn ensure_docs_parse(&self) -> Result<()> {
+        let Some(path) = &self.subject.docs else {
+            return Ok(());
+        };
+        let source = self
+            .changes
+            .source(path)
+            .map_err(|fault| anyhow!(fault.cause))?;
+        for name in [DOCUMENTATION, RETURN] {
+            if let Ok(Some(part)) = docs::find(path, &source.text, name)
+                && let Err(error) =
+                    Yaml::edit(&with_line_feeds(&source.text[part.clone()]), |_| Ok(()))
+            {
+                let line = source.position(part.start as u32).line;
+                bail!("cannot read `{name}` at {}:{line}: {error}", shown(path));
+            }
+        }
         Ok(())
     }
 

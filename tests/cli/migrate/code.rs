@@ -96,6 +96,7 @@ fn facts_of_known_names_become_results_of_those_names() {
         "result = {}\nresult.setdefault('ansible_facts', {})['motd'] = text\nmodule.exit_json(**result)",
         "facts = {'motd': text}\nmodule.exit_json(ansible_facts=facts, **facts)",
         "module.exit_json(motd=text, ansible_facts={'motd': text})",
+        "result = {'ansible_facts': {}}\nif text:\n    result['ansible_facts'] = {'motd': text}\nelse:\n    result['ansible_facts'] = {'size': 0}\nmodule.exit_json(**result)",
         "def finish(ansible_facts):\n    module.exit_json(ansible_facts=ansible_facts)\nfinish(ansible_facts={'motd': text})",
     ];
     assert_snapshot!(cases.map(|lines| migrated(lines, None)).concat());
@@ -110,6 +111,8 @@ fn facts_that_could_clash_or_change_later_stay_together_under_one_key() {
         "facts = {'size': 1}\nresult = {'ansible_facts': facts}\nfacts['size'] = 2\nmodule.exit_json(**result)",
         "facts = {'size': 1}\nalias = facts\nresult = {'ansible_facts': facts}\nalias['size'] = 2\nmodule.exit_json(**result)",
         "result = {'ansible_facts': {}}\nfacts = result['ansible_facts']\nfacts['size'] = 1\nmodule.exit_json(**result)",
+        "result = {'ansible_facts': {'size': 1}}\nif text:\n    result['ansible_facts'] = {}\nmodule.exit_json(**result)",
+        "result = {}\nresult['ansible_facts'] = {'size': 1}\nif text:\n    result.update(ansible_facts={'text': text})\nmodule.exit_json(**result)",
         "key = 'ansible_facts'\nmodule.exit_json(**{key: {'size': 1}})",
     ];
     assert_snapshot!(cases.map(|lines| migrated(lines, Some("motd"))).concat());

@@ -33,7 +33,8 @@ fn route(project: &Project, entry: &str) {
 
 #[test]
 fn each_refusal_names_its_cause() {
-    let cases: [(&str, fn(&Project)); 19] = [
+    type Prepare = fn(&Project);
+    let cases: [(&str, Prepare); 19] = [
         ("", |p| use_helper(p, EXIT, "finish(module, units)")),
         ("", |p| {
             use_helper(
@@ -43,44 +44,43 @@ fn each_refusal_names_its_cause() {
             )
         }),
         ("", |p| {
-            drop(p.edit(OLD, EXIT, "import acme_sdk; acme_sdk.run(module)"))
+            _ = p.edit(OLD, EXIT, "import acme_sdk; acme_sdk.run(module)")
         }),
         ("", |p| {
-            drop(p.write(
+            _ = p.write(
                 "plugins/action/systemd_facts.py",
                 "class ActionModule: pass\n",
-            ))
+            )
         }),
         ("", |p| {
-            drop(p.write(
+            _ = p.write(
                 "plugins/modules/systemd_facts.ps1",
                 "Exit-Json @{ansible_facts = @{}}\n",
-            ))
+            )
         }),
-        ("", |p| drop(p.write(NEW, "mine = 1\n"))),
+        ("", |p| _ = p.write(NEW, "mine = 1\n")),
         ("", |p| symlink("nowhere.py", p.root.join(NEW)).unwrap()),
         ("", |p| {
             route(p, "systemd_info: {redirect: other.demo.systemd_info}")
         }),
         ("", |p| {
-            drop(p.write(
+            _ = p.write(
                 "tests/unit/plugins/modules/test_systemd_info.py",
                 "mine = 1\n",
-            ))
-        }),
-        ("", |p| drop(p.edit(OLD, "def main():", "def main(:"))),
-        ("", |p| drop(p.edit(OLD, "options:", "options: ["))),
-        ("", |p| {
-            drop(p.edit("meta/runtime.yml", "action_groups:", "action_groups: ["))
-        }),
-        ("", |p| {
-            drop(p.edit(".github/BOTMETA.yml", "files:", "files: ["))
-        }),
-        ("", |p| {
-            drop(
-                p.edit("meta/runtime.yml", "  systemd:\n", "  systemd: &all\n")
-                    .edit("meta/runtime.yml", "timer\n", "timer\n  all: *all\n"),
             )
+        }),
+        ("", |p| _ = p.edit(OLD, "def main():", "def main(:")),
+        ("", |p| _ = p.edit(OLD, "options:", "options: [")),
+        ("", |p| {
+            _ = p.edit("meta/runtime.yml", "action_groups:", "action_groups: [")
+        }),
+        ("", |p| {
+            _ = p.edit(".github/BOTMETA.yml", "files:", "files: [")
+        }),
+        ("", |p| {
+            _ = p
+                .edit("meta/runtime.yml", "  systemd:\n", "  systemd: &all\n")
+                .edit("meta/runtime.yml", "timer\n", "timer\n  all: *all\n")
         }),
         ("--stage rename", |_| ()),
         ("--stage rename", |p| {
