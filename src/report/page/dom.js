@@ -27,6 +27,8 @@ const printable = (text) => text.replace(DISRUPTIVE, "\ufffd");
 
 /** A sentence whose names stand between backticks. */
 const prose = (text) => text.split("`").map((part, at) => (at % 2 ? h("code", part) : part));
+/** A long name, which may wrap after an underscore or a dot. */
+const breakable = (name) => name.split(/(?<=[^_.][_.])/).map((part, at) => [at > 0 && h("wbr"), part]);
 const paragraphs = (text) => text.split(/\n+/).map((part) => h("p", prose(part)));
 const separated = (parts, separator) => parts.map((part, at) => [at > 0 && separator, part]);
 

@@ -88,7 +88,25 @@ function excerpts({ at, evidence }) {
     if (runs.at(-1)?.[0].file === step.file) runs.at(-1).push(step);
     else runs.push([step]);
   }
-  return runs.map((spots) => excerpt(spots, steps.length > LONG_TRAIL ? 1 : 2));
+  if (steps.length <= LONG_TRAIL) return runs.map((spots) => excerpt(spots, 2));
+  // The module's own lines and the offending one matter. The helpers between them are folded.
+  const isBetween = (spots) => spots[0].file !== at.file && spots !== runs.at(-1);
+  const stretches = [];
+  for (const spots of runs) {
+    const last = stretches.at(-1);
+    if (last && isBetween(last[0]) === isBetween(spots)) last.push(spots);
+    else stretches.push([spots]);
+  }
+  return stretches.map((stretch) => {
+    const drawn = stretch.map((spots) => excerpt(spots, 1));
+    return isBetween(stretch[0]) && stretch.flat().length > 1 ? folded(stretch.flat(), drawn) : drawn;
+  });
+}
+
+function folded(spots, body) {
+  const files = [...new Set(spots.map((spot) => pathOf(spot).split("/").at(-1)))];
+  const summary = h("summary.muted", `${counted(spots.length, "step")} through `, abridged(files, 3, (file) => h("code", file)));
+  return h("details.folded", summary, h("div.stack", body));
 }
 
 function excerpt(spots, context) {

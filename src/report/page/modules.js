@@ -24,7 +24,7 @@ const isFactsModule = (module) => module.facts?.listed === true;
 const isUndecided = (module) => module.facts?.listed === false;
 const rankIn = (kinds, kind) => [...kinds.keys()].indexOf(kind);
 const kindBadge = (kinds, kind) => badge(kinds.get(kind).tone, kinds.get(kind).word);
-const codes = (names, most) => abridged(names, most, (name) => h("code", name), " ");
+const codes = (names, most) => abridged(names, most, (name) => h("code", breakable(name)), " ");
 
 function checkModeFaults(module, profile) {
   return findingsOf(module, profile).filter((finding) => report.rules[finding.rule].isAboutCheckMode);

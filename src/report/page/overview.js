@@ -1,6 +1,8 @@
 // The first view: how much there is, and where to start.
 
 const FIRST_STEPS = 5;
+/** A step is as high as this many bars of the chart beside it. */
+const BARS_PER_STEP = 2.4;
 const MAX_BARS = 12;
 
 function overviewView(selection) {
@@ -68,7 +70,9 @@ function fixFirstCard({ outstanding, profile }) {
       severityBadges(tally(own, profile)),
       h("p.muted.small", h("b", examples(own)), " · ", prose(why)),
     );
-  return card("Fix first", null, h("ol.steps", steps.slice(0, FIRST_STEPS).map(draw)));
+  const bars = new Set(outstanding.map((finding) => finding.rule)).size;
+  const room = Math.max(FIRST_STEPS, Math.floor(bars / BARS_PER_STEP));
+  return card("Fix first", null, h("ol.steps", steps.slice(0, room).map(draw)));
 }
 
 /** Names the modules if they are few, and else counts them. */

@@ -10,8 +10,9 @@ function profilesView({ profile: current }) {
       "a.card.tile",
       { href: address({ profile: profile > 0 && name }), "aria-current": profile === current && "true", "data-focus": `profile-${profile}` },
       h("b", name, " ", profile === 0 && badge("note", "in use")),
-      h("span", h("span.figure", number(outstanding.length)), h("span.muted", ` in ${whereabouts(outstanding)}`)),
-      severityBadges(counts),
+      h("span.figure", number(outstanding.length)),
+      h("span.muted.small", `in ${whereabouts(outstanding)}`),
+      h("span.term", severityBadges(counts)),
       h("span.muted.small.term", prose(summary)),
     );
   };

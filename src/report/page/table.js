@@ -72,7 +72,7 @@ function nameCell({ module, collection, path }) {
   const name = module?.startsWith(`${collection}.`) ? module.slice(collection.length + 1) : module;
   const folderEnd = path.lastIndexOf("/") + 1;
   const below = module ? collections.length > 1 && collection : path.slice(0, folderEnd);
-  return [h("b", name ?? path.slice(folderEnd)), h("div.muted.small", below)];
+  return [h("b", breakable(name ?? path.slice(folderEnd))), h("div.muted.small", below)];
 }
 
 const maintainerLink = (name) => h("a", { href: address({ maintainer: name }) }, name);

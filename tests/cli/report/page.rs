@@ -48,7 +48,7 @@ fn findings_are_filtered_opened_and_shared() {
     ] {
         assert!(detail.contains(part), "no {part} in {detail}");
     }
-    assert!(browser.text(".detail mark").contains("reload"));
+    assert!(browser.text(".excerpt:last-child mark").contains("reload"));
     browser.visit(browser.eval("location.href").as_str().unwrap());
     browser.expect_texts(NAMES, &["dropin"]);
     assert_eq!(browser.text(".detail"), detail);
@@ -79,6 +79,33 @@ fn findings_are_filtered_opened_and_shared() {
 
     browser.eval("console.error('heard')");
     assert!(browser.console().to_string().contains("heard"));
+}
+
+#[test]
+fn the_helpers_within_a_long_trail_are_folded() {
+    let project = Project::collection();
+    for (name, next) in [("a", "b"), ("b", "c"), ("c", "d")] {
+        let code = format!("from . import {next}\n\n\ndef run():\n    {next}.run()\n");
+        project.write(&format!("plugins/module_utils/{name}.py"), code);
+    }
+    project.write(
+        "plugins/module_utils/d.py",
+        "import os\n\n\ndef run():\n    os.remove('/etc/motd')\n",
+    );
+    project.write(
+        "plugins/modules/motd.py",
+        "from ansible.module_utils.basic import AnsibleModule\nfrom ..module_utils import a\n\n\
+         module = AnsibleModule({}, supports_check_mode=True)\na.run()\nmodule.exit_json()\n",
+    );
+    let browser = opened(&project, "--select check-mode-mutation");
+    show(&browser, "findings");
+    browser.click(".opener");
+    let visible = "[...document.querySelectorAll('mark')].filter(e => e.checkVisibility()).length";
+    browser.expect_texts("summary", &["3 steps through a.py, b.py, c.py"]);
+    browser.expect(visible, json!(2));
+    browser.click("summary");
+    browser.expect(visible, json!(5));
+    assert_quiet(&browser);
 }
 
 #[test]
