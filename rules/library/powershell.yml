@@ -13,6 +13,7 @@ library:
     - {of: powershell.session, does: write, origin: host, names: [change]}
     - {of: powershell.objects, origin: host, returns: powershell.objects.any, names: [any]}
     - {of: powershell.objects, does: unfollowed, origin: host, names: [unlisted]}
+    - {of: powershell.objects, does: temporary, names: [draft]}
 
     # A command that is not listed goes by its verb, as Microsoft's "Approved Verbs for PowerShell Commands" defines it.
     - of: powershell.verbs
@@ -35,7 +36,7 @@ library:
       names: [out-null, out-host, write-host, write-verbose, write-debug, write-warning, write-information, write-progress,
               start-sleep, sleep, set-strictmode, set-psdebug, import-module, ipmo, remove-module, export-modulemember,
               add-pssnapin, remove-pssnapin, add-type, update-typedata, remove-typedata, update-formatdata, new-alias, set-alias,
-              set-variable, new-variable, remove-variable, clear-variable, set-location, cd, push-location, pop-location,
+              remove-variable, clear-variable, set-location, cd, push-location, pop-location,
               remove-psdrive, remove-pssession, remove-cimsession, disconnect-pssession, remove-job, stop-job, remove-event,
               unregister-event, start-transcript, stop-transcript, clear-host, import-localizeddata,
               start-webcommitdelay, start-iiscommitdelay, reset-iisservermanager, set-dbatoolsconfig, set-dbatoolsinsecureconnection,
@@ -158,11 +159,11 @@ library:
     - {of: powershell.methods, does: request, method: GET, names: [downloadstring, downloaddata]}
     - {of: powershell.methods, does: write, files: true, parameters: [address, file], on: [file], names: [downloadfile]}
     - {of: powershell.methods, does: write, files: true, names: [save]}
-    - {of: powershell.methods, does: write, files: true, on: [owner], names: [delete, setaccesscontrol, moveto]}
+    - {of: powershell.methods, does: write, files: true, on: [owner], names: [delete, setaccesscontrol, moveto, setpassword]}
     - of: powershell.methods
       does: write
       origin: host
-      names: [commitchanges, setinfo, setpassword, deletetree, deletevalue, deletesubkey, deletesubkeytree, createsubkey,
+      names: [commitchanges, setinfo, deletetree, deletevalue, deletesubkey, deletesubkeytree, createsubkey,
               registertask, registertaskdefinition, deletetask, createfolder, deletefolder, addsslcertificate, removesslcertificate,
               alter, drop, kill, recycle, startservice, stopservice, changestartmode, joindomainorworkgroup, unjoindomainorworkgroup,
               reboot, terminate]

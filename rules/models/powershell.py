@@ -30,6 +30,8 @@ TYPES = {
     "function": ("scriptblock",),
 }
 COMMON_PARAMETERS = ("whatif", "confirm", "erroraction", "verbose", "debug")
+# Stands for the parameters that are splatted under names which are not known.
+UNNAMED = "_unnamed"
 
 # The automatic variables that commands and operators set.
 AUTOMATIC: Any = {"psdefaultparametervalues": {}}
@@ -142,6 +144,10 @@ def bind(rest: Any, named: Any, in_order: Any, spellings: Any) -> Any:
     if "_unseen" in named:
         for name in in_order + list(spellings):
             named[name] = unknown(DOUBT, name)
+    if UNNAMED in named:
+        for name in spellings.values():
+            if name not in named:
+                named[name] = unknown(name, named[UNNAMED])
     if not rest:
         return []
     left = []
@@ -160,8 +166,8 @@ def splatted_values(value: Any) -> Any:
 
 def splatted_names(value: Any) -> Any:
     if kind(value) == "dict":
-        return {folded(name): given for name, given in value.items()}
-    return value if kind(value) == "unknown" else {}
+        return {name.lower() if kind(name) == "str" else UNNAMED: given for name, given in value.items()}
+    return {UNNAMED: value} if kind(value) == "unknown" else {}
 
 
 def what_if(table: Any, command: Any, named: Any) -> Any:
@@ -174,7 +180,7 @@ def what_if(table: Any, command: Any, named: Any) -> Any:
             pattern = key.lower()
             if pattern.endswith(":whatif") and command.startswith(pattern[:-7].split("*")[0]):
                 return value
-    return table.get("whatifpreference")
+    return table.get("whatifpreference") or entry(named.get(UNNAMED), "whatif")
 
 
 def adopt_what_if(table: Any, command: Any, named: Any) -> None:
@@ -276,6 +282,9 @@ def converted(value: Any, name: Any) -> Any:
 
 
 def cast(value: Any, name: Any) -> Any:
+    if kind(name) == "dict" and kind(value) == "dict":
+        # A class of the script, made from a table of its properties.
+        return {**name, **{spelling(name, key): given for key, given in value.items()}}
     if kind(name) != "str":
         return value
     result = converted(value, name)

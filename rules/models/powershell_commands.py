@@ -37,6 +37,8 @@ MISSING: Any = []
 # Parameters that send a command to another machine.
 REMOTE = ("computername", "cimsession", "server", "sqlinstance")
 THIS_MACHINE = (".", "localhost", "127.0.0.1")
+# Drives whose items end with the process.
+SESSION_DRIVES = ("env:", "alias:", "function:", "variable:")
 
 
 def load(helpers: Any) -> None:
@@ -108,6 +110,9 @@ def run_as_program(name: Any, rest: Any, named: Any) -> Any:
 def run_listed(name: Any, key: Any, given: Any, is_ignored: Any) -> Any:
     named, verb = given.named, key.split("-")[0]
     found = listed(name, "powershell.commands." + key)
+    # A process that a module knows by its id is most often its own child.
+    if key == "stop-process" and "id" in named:
+        found = listed(name, "powershell.objects.unlisted")
     if not found:
         if MISSING:
             results = [entry(value, "Result") for value in [*given.rest, *named.values()]]
@@ -122,6 +127,8 @@ def run_listed(name: Any, key: Any, given: Any, is_ignored: Any) -> Any:
     callee, writes = found
     if writes and what_if(given.table, key, named):
         return None if is_ignored else unknown(DOUBT, key)
+    if writes and acts_on_session(given):
+        return None if is_ignored else unknown(key, given.rest, named)
     named.pop("whatif", None)
     if given.stream:
         named["input"] = piped(given.stream)
@@ -130,7 +137,30 @@ def run_listed(name: Any, key: Any, given: Any, is_ignored: Any) -> Any:
     # A switch such as `-Force` has taken the path after it for its value.
     paths = [named[switch] for switch in ("force", "recurse") if kind(named.get(switch)) in TEXT]
     result = callee(*paths, *given.rest, **named, command=key)
+    if kind(result) == "none" and "passthru" in named:
+        return listed(name, "powershell.objects.any")[0](*given.rest, **named, command=key)
     return None if writes and is_ignored else result
+
+
+def certainly(test: Any) -> Any:
+    """Whether it holds on every path. Unlike the test, the answer depends on no option."""
+    # `listed` finds nothing under a name that has several cases.
+    return listed("", "powershell.objects.any" if test else "") is not None
+
+
+def acts_on_session(given: Any) -> Any:
+    if "_scaffolding" in given.named:
+        return True
+    scope = given.named.get("scope")
+    if kind(scope) == "str" and folded(scope) == "process":
+        return True
+    path = given.named.get("literalpath", given.named.get("path", given.rest[0] if given.rest else None))
+    if kind(path) in TEXT:
+        path = folded(path)
+        for drive in SESSION_DRIVES:
+            if certainly(kind(path) in TEXT and path.startswith(drive)):
+                return True
+    return False
 
 
 def connect(name: Any, named: Any) -> None:
@@ -139,7 +169,7 @@ def connect(name: Any, named: Any) -> None:
         address = named.get(parameter)
         if kind(address) == "none" or kind(address) == "str" and folded(address) in THIS_MACHINE:
             continue
-        if address is environment("computername"):
+        if certainly(address is environment("computername")):
             continue
         login = [named.pop("credential", None), named.pop("sqlcredential", None)]
         named[parameter] = listed(name, "powershell.session.connect")[0](address, login)
@@ -292,6 +322,14 @@ class Commands:
         return unknown(DOUBT, given.rest, given.named)
 
     @staticmethod
+    def set_variable(given: Any) -> None:
+        name = folded(given.take("name"))
+        if kind(name) == "str":
+            given.table[name] = given.take("value")
+
+    new_variable = set_variable
+
+    @staticmethod
     def invoke_command(given: Any) -> Any:
         block, arguments = given.take("scriptblock", "expression"), given.named.get("argumentlist")
         if kind(block) != "function":
@@ -302,7 +340,7 @@ class Commands:
     @staticmethod
     def start_process(given: Any) -> Any:
         words = [given.take("filepath"), *outputs(given.take("argumentlist", "args"))]
-        return None if given.named.get("whatif") else run_program(words)
+        return None if what_if(given.table, "start-process", given.named) else run_program(words)
 
     @staticmethod
     def invoke_webrequest(given: Any) -> Any:

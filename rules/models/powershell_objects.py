@@ -81,6 +81,8 @@ def static_member(owner: Any, name: Any) -> Any:
     key = owner + "." + name.lower()
     if key == "string.empty":
         return ""
+    if owner == "environmentvariabletarget":
+        return name
     found = listed(name, "powershell.properties." + key)
     return found[0]() if found else unknown(key)
 
@@ -124,6 +126,11 @@ class Statics:
     @staticmethod
     def path_combine(*parts: Any) -> Any:
         return "\\".join(parts)
+
+    @staticmethod
+    def environment_setenvironmentvariable(name: Any, value: Any, target: Any = "process") -> None:
+        if folded(target) not in ("process", 0):
+            listed("[Environment]::SetEnvironmentVariable", "powershell.session.change")[0](name, value)
 
     @staticmethod
     def ansiblemodule_getparams(*arguments: Any) -> Any:
@@ -209,7 +216,7 @@ class Methods:
 
     @staticmethod
     def contains(owner: Any, wanted: Any, *more: Any) -> Any:
-        if kind(owner) in TEXT:
+        if kind(owner) in TEXT or kind(owner) == "list":
             return wanted in owner
         return spelling(owner, wanted) in owner if kind(owner) == "dict" else contains(owner, wanted)
 
@@ -279,6 +286,19 @@ class Methods:
     def equals(owner: Any, other: Any, *how: Any) -> Any:
         return same(owner, other)
 
+    @staticmethod
+    def setvalue(owner: Any, name: Any = None, *more: Any) -> Any:
+        """A registry key takes a name. Reflection takes `$null` for a static field, and arrays are known."""
+        if kind(name) == "none" or kind(owner) not in UNKNOWN:
+            return None
+        return listed("SetValue", "powershell.methods.setvalue")[0](name, *more, owner=owner)
+
+    @staticmethod
+    def create(owner: Any, *arguments: Any) -> Any:
+        """ADSI's `Create(class, name)` gives an entry that is only in memory until `SetInfo`."""
+        entry_of = "powershell.objects.draft" if len(arguments) == 2 else "powershell.objects.unlisted"
+        return listed("Create", "powershell.methods.create", entry_of)[0](*arguments, owner=owner)
+
     # Script blocks
 
     @staticmethod
@@ -298,6 +318,8 @@ class Methods:
         """The script is run at once, though its arguments are only added later."""
         if kind(script) == "function":
             script(_unseen=True)
+        elif kind(script) not in TEXT:
+            listed("AddScript", "powershell.objects.unlisted")[0](script)
         return owner
 
     # `$PSCmdlet` and the module

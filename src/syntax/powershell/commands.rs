@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::tree::Node;
 use crate::source::Span;
-use crate::syntax::ir::{Container, Expr, ExprId, Item};
+use crate::syntax::ir::{Container, ExprId, Item};
 
 /// One thing that a command is given.
 enum Element<'a> {
@@ -99,6 +99,13 @@ impl<'a> Lowering<'a> {
                 self.ir.string("_table", span),
                 self.table(span),
             ));
+            if self.survey.scaffolding.contains(&span) {
+                let (key, yes) = (
+                    self.ir.string("_scaffolding", span),
+                    self.boolean(true, span),
+                );
+                arguments.push(Item::Keyed(key, yes));
+            }
             if let Some(input) = input {
                 let input = self.literal(Container::Tuple, [Item::Plain(input)], span);
                 arguments.push(Item::Keyed(self.ir.string("_input", span), input));
@@ -122,10 +129,14 @@ impl<'a> Lowering<'a> {
                 continue;
             }
             if node.kind == "variable" && self.text(node).starts_with('@') {
-                elements.push(Element::Splat(
-                    self.read(self.text(node), node.span),
-                    node.span,
-                ));
+                let mut splat = |this: &mut Self, written| {
+                    elements.push(Element::Splat(this.read(written, node.span), node.span));
+                };
+                splat(self, self.text(node));
+                // It also holds the named arguments that no parameter took.
+                if self.survey.word(node) == "@args" && self.levels.len() > 1 {
+                    splat(self, "@psboundparameters");
+                }
                 continue;
             }
             // The grammar parts a method from its arguments here.
@@ -140,7 +151,14 @@ impl<'a> Lowering<'a> {
                         ..node.span
                     },
                 ),
-                Some(arguments) => self.ir.expr(Expr::Unparsed, arguments.span),
+                // `New-Object Type(a, b)` is given two things.
+                Some(arguments) => {
+                    elements.push(Element::Value(self.argument(node, is_shared)));
+                    match arguments.children {
+                        [only] => self.value(only),
+                        several => self.list(several, arguments.span),
+                    }
+                }
                 None => self.argument(node, is_shared),
             };
             if after(call.unwrap_or(node))
@@ -188,7 +206,11 @@ impl<'a> Lowering<'a> {
                     )));
                 }
                 Element::Parameter(node, is_joined) => {
-                    let name = self.survey.word(node).trim_start_matches('-');
+                    let name = match self.survey.word(node).trim_start_matches('-') {
+                        "wi" => "whatif",
+                        "ea" => "erroraction",
+                        name => name,
+                    };
                     let takes_value = is_joined || !switches.contains(&name);
                     let value = match elements
                         .next_if(|next| takes_value && matches!(next, Element::Value(_)))

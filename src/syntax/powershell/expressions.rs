@@ -38,13 +38,7 @@ impl<'a> Lowering<'a> {
             ("sub_expression", [only]) if !is_silent(only) => self.value(only),
             ("sub_expression", statements) => self.output(statements, span),
             ("array_expression", statements) => self.array(statements, span),
-            ("array_literal_expression", members) => {
-                let members: Vec<_> = members
-                    .iter()
-                    .map(|member| Item::Plain(self.value(member)))
-                    .collect();
-                self.literal(Container::List, members, span)
-            }
+            ("array_literal_expression", members) => self.list(members, span),
             ("hash_literal_expression", entries) => {
                 let entry = |entry: &'a Node<'a>| {
                     Some(Item::Keyed(
@@ -90,6 +84,14 @@ impl<'a> Lowering<'a> {
             _ if is_compound(node) => self.output(std::slice::from_ref(node), span),
             _ => self.unary(node),
         }
+    }
+
+    pub(super) fn list(&mut self, members: &'a [Node<'a>], span: Span) -> ExprId {
+        let members: Vec<_> = members
+            .iter()
+            .map(|member| Item::Plain(self.value(member)))
+            .collect();
+        self.literal(Container::List, members, span)
     }
 
     /// What statements put out, as one value.
@@ -196,6 +198,10 @@ impl<'a> Lowering<'a> {
             ("exitjson", _) => {
                 let (ending, module) = (self.ir.variable("Ending", span), self.value(owner));
                 return self.call_on(ending, "exit_json", &[module], span);
+            }
+            _ if self.survey.scaffolding.contains(&span) => {
+                let given = [self.value(owner), self.list(arguments, span)];
+                return self.call("unknown", &given, span);
             }
             // Stored here and not by the model, so that a key has its own place in findings.
             ("add", [key, value]) if !is_static => {

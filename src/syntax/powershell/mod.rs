@@ -8,11 +8,13 @@ mod expressions;
 mod functions;
 mod mask;
 mod operators;
+mod scaffolding;
 mod statements;
 mod survey;
 mod text;
 mod tokens;
 mod tree;
+mod typography;
 mod variables;
 
 use std::ops::Range;
@@ -56,7 +58,8 @@ pub fn parse(source: Source) -> Result<Program, Unreadable> {
         });
     }
     let arena = Bump::new();
-    let text = source.text.as_str();
+    let plain = typography::plain(&source.text);
+    let text = &*plain;
     let read = mask::mask(text).and_then(|mut masked| {
         let directives = std::mem::take(&mut masked.directives);
         Ok((tree::parse(masked, &arena)?, directives))
@@ -70,7 +73,7 @@ pub fn parse(source: Source) -> Result<Program, Unreadable> {
     let mut lowering = Lowering {
         source: text,
         arena: &arena,
-        ir: Builder::new(text),
+        ir: Builder::new(&source.text),
         survey: Survey::of(script, text, &arena, is_helper),
         levels: Vec::new(),
         position: Position::default(),

@@ -1,7 +1,7 @@
 //! Statements, and where their output goes.
 
 use super::Lowering;
-use super::survey::{mentions, starts_assignment};
+use super::survey::{defined_function, mentions, starts_assignment};
 use super::tree::{Node, UNPARSED};
 use crate::source::Span;
 use crate::syntax::ir::{Block, Container, Expr, ExprId, Handler, Item, ScopeKind, Stmt};
@@ -395,6 +395,12 @@ impl<'a> Lowering<'a> {
     /// A statement that the grammar rejects may set whatever it seems to set, and may end the run.
     fn unparsed(&mut self, node: &'a Node<'a>) {
         let (text, span) = (self.survey.word(node), node.span);
+        // Without this, calls of the function would go by the verb in its name.
+        if let Some(name) = defined_function(text).filter(|_| node.kind == UNPARSED) {
+            let lost = self.ir.expr(Expr::Unparsed, span);
+            let assignment = self.set(self.function_slot(name), lost, span);
+            return self.ir.stmt(Stmt::Expr(assignment));
+        }
         let sets_changed = text.contains("changed");
         for (written, rest) in mentions(text) {
             let line = rest.lines().next().unwrap_or_default();

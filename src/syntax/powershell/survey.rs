@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bumpalo::Bump;
 
-use super::tokens;
 use super::tree::{Node, UNPARSED};
+use super::{scaffolding, tokens};
+use crate::source::Span;
 
 /// Variables that a callee always sees as its caller has them.
 pub const AMBIENT: [&str; 3] = ["whatifpreference", "psdefaultparametervalues", "this"];
@@ -20,6 +21,8 @@ pub struct Survey<'a> {
     pub shared: BTreeSet<&'a str>,
     /// Variables that one function sets and another reads without setting.
     pub dynamic: BTreeSet<&'a str>,
+    /// The calls that put up and take down something for the length of one function.
+    pub scaffolding: BTreeSet<Span>,
     /// A variable that no assignment sets may have a value all the same.
     pub is_open: bool,
 }
@@ -48,6 +51,16 @@ pub fn starts_assignment(rest: &str) -> bool {
         .starts_with('=')
 }
 
+/// The name of the function that a statement in lower case defines.
+pub fn defined_function(statement: &str) -> Option<&str> {
+    let words = statement.split(|letter: char| letter.is_whitespace() || "({".contains(letter));
+    let mut words = words.filter(|word| !word.is_empty());
+    words
+        .next()
+        .filter(|word| matches!(*word, "function" | "filter"))?;
+    words.next()?.rsplit(':').next()
+}
+
 /// The parameters of a function, a method or a script block.
 pub fn parameters<'a>(function: &Node<'a>) -> impl Iterator<Item = &'a Node<'a>> + Clone + use<'a> {
     let declared = function
@@ -67,10 +80,12 @@ impl<'a> Survey<'a> {
             classes: BTreeSet::new(),
             shared: BTreeSet::new(),
             dynamic: BTreeSet::new(),
+            scaffolding: BTreeSet::new(),
             is_open: is_helper,
         };
         let (mut free, mut bound) = (BTreeSet::new(), BTreeSet::new());
         survey.visit(script, &mut free, &mut bound);
+        survey.scaffolding.extend(scaffolding::of(script, &survey));
         survey.dynamic = free.intersection(&bound).copied().chain(AMBIENT).collect();
         survey
     }
@@ -161,6 +176,7 @@ impl<'a> Survey<'a> {
                     .map(|parameter| self.parameter_name(parameter))
                     .collect();
                 self.functions.insert(self.function_name(node), switches);
+                self.scaffolding.extend(scaffolding::of(node, self));
                 let locals = self.locals(node);
                 let text = self.source.get(node.span.range()).unwrap_or_default();
                 let read = mentions(text).map(|(written, _)| self.variable(written).1);
@@ -168,6 +184,9 @@ impl<'a> Survey<'a> {
                 bound.extend(locals);
             }
             ("script_block_expression", _) => bound.extend(self.locals(node)),
+            (UNPARSED, _) if let Some(name) = defined_function(self.word(node)) => {
+                self.functions.insert(name, Vec::new());
+            }
             ("class_statement", [name, ..]) => {
                 self.classes.insert(self.word(name));
             }

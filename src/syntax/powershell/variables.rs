@@ -167,10 +167,15 @@ impl<'a> Lowering<'a> {
         };
         let mut value = value;
         if AMBIENT.contains(&name) || owner > 0 && self.survey.dynamic.contains(name) {
-            let (table, key) = (self.table(span), self.ir.string(name, span));
-            let target = self.ir.expr(Expr::Index(table, key), span);
-            self.ir.changes(self.table_slot());
-            value = self.ir.expr(Expr::Assign { target, value }, span);
+            // Each call has a copy of the table, so `$script:` sets the function's own as well.
+            let mut tables = vec![self.levels[owner].table, self.table_slot()];
+            tables.dedup();
+            for slot in tables {
+                let (table, key) = (self.ir.variable(slot, span), self.ir.string(name, span));
+                let target = self.ir.expr(Expr::Index(table, key), span);
+                self.ir.changes(slot);
+                value = self.ir.expr(Expr::Assign { target, value }, span);
+            }
         }
         let slot = if name == "_" {
             self.position.item

@@ -37,6 +37,12 @@ impl Scanner<'_> {
                         self.blanks(true)?;
                         return self.value();
                     }
+                    wants_operand = false;
+                }
+                // The grammar takes `1..3` for a command. A product is as unknown as a range.
+                b'.' if second == b'.' => {
+                    self.masked.text[self.at..self.at + 2].copy_from_slice(b" *");
+                    self.at += 2;
                 }
                 _ if b"$@([{'\"".contains(&first) || first.is_ascii_digit() => {
                     self.operand()?;

@@ -176,7 +176,7 @@ impl Scanner<'_> {
             let start = self.at;
             match (self.peek(0), self.inside) {
                 _ if self.at >= self.source.len() => return Ok(()),
-                (b')' | b']' | b'}', _) => return Ok(()),
+                (b')' | b'}', _) | (b']', Inside::List) => return Ok(()),
                 (b'\n' | b';', _) => self.at += 1,
                 (_, Inside::Entries) => self.entry()?,
                 (_, Inside::Clauses) => self.clause()?,
@@ -227,8 +227,16 @@ impl Scanner<'_> {
             b'[' => self.operand(),
             b'$' => self.expression(),
             b':' => {
-                let chained = memchr::memchr(b'{', &self.source[self.at..]);
-                self.overwrite(self.at + chained.unwrap_or(1), b'\t');
+                // `: base(arguments)`
+                let start = self.at;
+                self.at += 1;
+                self.blanks(true)?;
+                self.at = name_end(self.source, self.at);
+                self.blanks(true)?;
+                if self.peek(0) == b'(' {
+                    self.brackets(Inside::List)?;
+                }
+                self.erase(start);
                 Ok(())
             }
             _ => {
@@ -236,6 +244,12 @@ impl Scanner<'_> {
                 Ok(())
             }
         }
+    }
+
+    /// Turns what has been scanned since `start` into blanks.
+    fn erase(&mut self, start: usize) {
+        self.blot(start..self.at);
+        self.fill(start..self.at, b'\t');
     }
 
     /// Turns what has been scanned into one word.

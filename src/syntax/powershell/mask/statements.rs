@@ -1,6 +1,6 @@
 //! Masks statements, and the commands in them.
 
-use super::{FILLER, Fault, Inside, Scanned, Scanner};
+use super::{FILLER, Inside, Scanned, Scanner};
 use crate::syntax::powershell::tokens::{self, byte_at, ends_word, is_name, name_end};
 
 impl Scanner<'_> {
@@ -30,7 +30,10 @@ impl Scanner<'_> {
             self.overwrite(name_end(self.source, self.at + 1), b'\t');
             self.blanks(true)?;
         }
+        // The grammar takes a second attribute for a cast, so all become one.
+        let start = self.at;
         while self.peek(0) == b'[' && self.attribute()? {
+            self.blot(start + 1..self.at - 1);
             self.blanks(true)?;
         }
         let keyword = self.keyword();
@@ -51,9 +54,10 @@ impl Scanner<'_> {
             }
             "using" => self.overwrite(self.line_end(), b'\t'),
             "enum" => {
-                let length = memchr::memchr(b'}', &self.source[self.at..])
-                    .ok_or(Fault::Unclosed(self.at))?;
-                self.overwrite(self.at + length + 1, b'\t');
+                let start = self.at;
+                self.at += keyword.len();
+                self.head_and_block(&keyword)?;
+                self.erase(start);
             }
             "break" | "continue" => {
                 self.at += keyword.len();
@@ -108,6 +112,7 @@ impl Scanner<'_> {
             "switch" => (Inside::Group, Inside::Clauses),
             "if" | "elseif" | "while" => (Inside::Group, Inside::Statements),
             "class" => (Inside::List, Inside::Members),
+            "enum" => (Inside::List, Inside::Entries),
             _ => (Inside::List, Inside::Statements),
         };
         loop {
@@ -132,11 +137,7 @@ impl Scanner<'_> {
     pub(super) fn pipeline(&mut self) -> Scanned {
         let mut is_first = true;
         loop {
-            let (first, second) = (self.peek(0), self.peek(1));
-            let is_word = first.is_ascii_alphabetic()
-                || b"_%?\\/".contains(&first)
-                || first == b'.' && !second.is_ascii_digit();
-            if is_word || first == b'&' || !is_first {
+            if !is_first || self.starts_command() {
                 self.command()?
             } else {
                 self.expression()?
@@ -152,6 +153,23 @@ impl Scanner<'_> {
             };
             self.at += if is_first { 2 } else { 1 };
             self.blanks(true)?;
+        }
+    }
+
+    /// Whatever cannot start an expression names a command, even a parameter that lost its line.
+    fn starts_command(&self) -> bool {
+        match (self.peek(0), self.peek(1)) {
+            (b'.', next) => !next.is_ascii_digit(),
+            (b'-', next) if next.is_ascii_alphabetic() => {
+                let word = &self.source[self.at + 1..name_end(self.source, self.at + 1)];
+                let unary = ["not", "bnot", "join", "split", "csplit", "isplit"];
+                !unary
+                    .iter()
+                    .any(|operator| word.eq_ignore_ascii_case(operator.as_bytes()))
+            }
+            (b']', _) => self.inside != Inside::List,
+            (b'+' | b'-', b'=') => true,
+            (first, _) => first.is_ascii_alphabetic() || b"_%?\\/&=:*`".contains(&first),
         }
     }
 
@@ -178,7 +196,7 @@ impl Scanner<'_> {
                     self.overwrite(self.at + 1, b' ');
                     self.blanks(true)?;
                 }
-                (b'-', b'-') if self.peek(2) == b'%' => self.overwrite(self.line_end(), FILLER),
+                (b'-', b'-') if self.peek(2) == b'%' => self.verbatim(),
                 (b'-', letter) if letter.is_ascii_alphabetic() => {
                     let end = name_end(self.source, self.at + 1);
                     match byte_at(self.source, end) {
@@ -191,6 +209,16 @@ impl Scanner<'_> {
                 _ => self.argument()?,
             }
         }
+    }
+
+    /// After `--%` all is text, up to the end of the line or a pipe outside double quotes.
+    fn verbatim(&mut self) {
+        let mut is_quoted = false;
+        let text = self.source[self.at..].iter().take_while(|&&byte| {
+            is_quoted ^= byte == b'"';
+            byte != b'\n' && (is_quoted || byte != b'|')
+        });
+        self.overwrite(self.at + text.count(), FILLER);
     }
 
     /// Passes a redirection, if one is at hand. Only one of the output is kept.
@@ -210,8 +238,7 @@ impl Scanner<'_> {
         self.blanks(false)?;
         self.argument()?;
         if (b'2'..=b'6').contains(&stream) {
-            self.blot(start..self.at);
-            self.fill(start..self.at, b'\t');
+            self.erase(start);
         } else {
             self.fill(operator.clone(), b'\t');
             self.masked.text[operator.end - 1] = b'>';
