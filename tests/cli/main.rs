@@ -5,6 +5,7 @@ mod library;
 mod manual;
 mod migrate;
 mod playbooks;
+mod powershell;
 mod project;
 mod report;
 mod runtime;

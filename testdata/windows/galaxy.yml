@@ -1,0 +1,3 @@
+namespace: acme
+name: demo
+version: 1.2.0
