@@ -1,6 +1,7 @@
 //! Tests through the real binary. They share one executable, so that they link once.
 
 mod check;
+mod engine;
 mod library;
 mod manual;
 mod migrate;

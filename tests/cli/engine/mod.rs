@@ -1,0 +1,68 @@
+//! The engine: its answers for known modules, and what must hold for any module.
+
+mod cases;
+mod fuzz;
+mod generated;
+mod layout;
+mod refactoring;
+mod soup;
+
+use std::collections::BTreeMap;
+
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use serde_json::Value;
+
+use crate::project::Project;
+
+/// The rules that rest on the engine alone.
+const RULES: &str = "facts-option-dependent,info-returns-facts,read-only-changes,\
+                     check-mode-mutation,check-mode-changed,check-mode-crash,unreadable-file";
+
+/// What factlint says of one module.
+#[derive(Debug, PartialEq)]
+struct Answer {
+    /// Its row of `facts`, without what names a place.
+    facts: Value,
+    /// The rule of each finding, in order of name.
+    rules: Vec<String>,
+}
+
+/// By the module's short name.
+fn answers(project: &Project) -> BTreeMap<String, Answer> {
+    let short = |name: &Value| name.as_str().unwrap().replace("acme.demo.", "");
+    let mut answers = BTreeMap::new();
+    let listed = project.run("facts --all --format json").json();
+    for row in listed["modules"].as_array().unwrap() {
+        let mut facts = row.as_object().unwrap().clone();
+        facts.retain(|field, _| !["name", "path", "notes", "not_followed"].contains(&&**field));
+        let (facts, rules) = (facts.into(), Vec::new());
+        answers.insert(short(&row["name"]), Answer { facts, rules });
+    }
+    let mut findings = project.findings(&format!("--select {RULES}"));
+    findings.sort();
+    for finding in findings {
+        let (rule, module) = finding.split_once(' ').unwrap();
+        let answer = answers.get_mut(module).expect(&finding);
+        answer.rules.push(rule.to_owned());
+    }
+    answers
+}
+
+/// `FACTLINT_TEST_SEED=N` draws other samples than the usual ones.
+fn runner() -> TestRunner {
+    let seed = std::env::var("FACTLINT_TEST_SEED").map_or(1, |seed| seed.parse().unwrap());
+    TestRunner::new(Config {
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        ..Config::default()
+    })
+}
+
+/// Samples are drawn together, so that one run of the binary takes them all.
+fn draw<S: Strategy>(strategy: S, count: usize) -> Vec<S::Value> {
+    let mut runner = runner();
+    (0..count)
+        .map(|_| strategy.new_tree(&mut runner).unwrap().current())
+        .collect()
+}

@@ -1,0 +1,98 @@
+//! Renaming a variable, or moving code, never changes an answer.
+
+use std::sync::LazyLock;
+
+use super::generated::{self, Module};
+use super::layout::Layout;
+use super::{Answer, RULES, answers, draw};
+use crate::project::Project;
+
+static MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| draw(generated::module(), 200));
+static FLAT: LazyLock<Vec<Answer>> = LazyLock::new(|| answers_as(Layout::Flat, &MODULES));
+
+fn answers_as(layout: Layout, modules: &[Module]) -> Vec<Answer> {
+    let project = Project::collection();
+    for (index, module) in modules.iter().enumerate() {
+        layout.write(&project, index, module);
+    }
+    let answers: Vec<_> = answers(&project).into_values().collect();
+    assert_eq!(answers.len(), modules.len());
+    answers
+}
+
+/// Drops steps for as long as the layout still changes the answer.
+fn smallest(layout: Layout, mut module: Module) -> Module {
+    loop {
+        let mut simpler: Vec<_> = module.simpler().collect();
+        let [flat, laid_out] = [Layout::Flat, layout].map(|layout| answers_as(layout, &simpler));
+        match flat.iter().zip(&laid_out).position(|(a, b)| a != b) {
+            Some(index) => module = simpler.swap_remove(index),
+            None => return module,
+        }
+    }
+}
+
+fn assert_changes_no_answer(layout: Layout) {
+    let laid_out = answers_as(layout, &MODULES);
+    let differing: Vec<_> = (0..MODULES.len())
+        .filter(|&index| FLAT[index] != laid_out[index])
+        .collect();
+    let Some(&first) = differing.first() else {
+        return;
+    };
+    let module = [smallest(layout, MODULES[first].clone())];
+    let shown = [Layout::Flat, layout].map(|layout| {
+        let files = layout.files(0, &module[0]).into_iter();
+        let files: String = files
+            .map(|(path, code)| format!("# {path}\n{code}"))
+            .collect();
+        let Answer { facts, rules } = &answers_as(layout, &module)[0];
+        format!("{files}# {layout:?}: {rules:?} {facts}\n")
+    });
+    panic!("samples {differing:?} differ:\n{}", shown.join("\n"));
+}
+
+#[test]
+fn the_samples_get_every_kind_of_answer() {
+    for rule in RULES.split(',') {
+        let is_found = |answer: &&Answer| answer.rules.iter().any(|found| found == rule);
+        let count = FLAT.iter().filter(is_found).count();
+        assert_eq!(count == 0, rule == "unreadable-file", "{rule}: {count}");
+    }
+    assert!(FLAT.iter().any(|answer| answer.rules.is_empty()));
+    for (field, values) in [
+        ("returns_facts", &["yes", "no"][..]),
+        ("options", &["none", "selects", "shapes"]),
+        ("stability", &["stable", "volatile"]),
+    ] {
+        for value in values {
+            let is_given = FLAT.iter().any(|answer| answer.facts[field] == *value);
+            assert!(is_given, "no sample has {field}: {value}");
+        }
+    }
+}
+
+#[test]
+fn renaming_variables_changes_no_answer() {
+    assert_changes_no_answer(Layout::Renamed);
+}
+
+#[test]
+fn moving_code_into_functions_changes_no_answer() {
+    assert_changes_no_answer(Layout::Functions);
+}
+
+#[test]
+fn moving_code_into_closures_changes_no_answer() {
+    assert_changes_no_answer(Layout::Closures);
+}
+
+#[test]
+fn moving_code_into_methods_changes_no_answer() {
+    assert_changes_no_answer(Layout::Methods);
+}
+
+#[test]
+fn moving_code_into_a_helper_file_changes_no_answer() {
+    assert_changes_no_answer(Layout::HelperFile);
+}
