@@ -372,6 +372,12 @@ class Commands:
         given.named.pop("whatif", None)
         return found[0](owner=[given.input(), given.rest, given.named])
 
+    @staticmethod
+    def invoke_dscresource(given: Any) -> Any:
+        is_set = certainly(folded(given.named.get("method")) == "set")
+        effect = "powershell.session.change" if is_set else "powershell.objects.unlisted"
+        return listed("Invoke-DscResource", effect)[0](*given.rest, properties=given.named)
+
     # Ansible.ModuleUtils.Legacy
 
     @staticmethod

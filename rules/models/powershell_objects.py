@@ -133,6 +133,10 @@ class Statics:
             listed("[Environment]::SetEnvironmentVariable", "powershell.session.change")[0](name, value)
 
     @staticmethod
+    def processutil_createprocess(application: Any, line: Any = None, *more: Any) -> Any:
+        return listed("the command", "powershell.session.run")[0](args=folded(line or application))
+
+    @staticmethod
     def ansiblemodule_getparams(*arguments: Any) -> Any:
         return factlint.arguments()
 

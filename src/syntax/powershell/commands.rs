@@ -3,7 +3,7 @@
 use super::Lowering;
 use super::tree::Node;
 use crate::source::Span;
-use crate::syntax::ir::{Container, ExprId, Item};
+use crate::syntax::ir::{Container, Expr, ExprId, Item};
 
 /// One thing that a command is given.
 enum Element<'a> {
@@ -83,17 +83,17 @@ impl<'a> Lowering<'a> {
         let result = if let (true, Some(program)) = (is_program, written) {
             self.program(program, elements, span)
         } else {
-            let callee = match (known, &switches) {
-                (Some(known), Some(_)) => self.ir.variable(self.function_slot(known), name.span),
-                _ => {
-                    let name = match written {
-                        Some(written) => self.ir.string(written, name.span),
-                        None => self.argument(name, is_shared),
-                    };
-                    let is_ignored = self.boolean(is_ignored || redirection.is_some(), span);
-                    self.call("command", &[name, is_ignored], span)
-                }
+            let called = match written {
+                Some(written) => self.ir.string(written, name.span),
+                None => self.argument(name, is_shared),
             };
+            let is_ignored = self.boolean(is_ignored || redirection.is_some(), span);
+            let mut callee = self.call("command", &[called, is_ignored], span);
+            // A function hides a cmdlet of its name only once its definition has run.
+            if let Some(known) = known.filter(|_| switches.is_some()) {
+                let own = self.ir.variable(self.function_slot(known), name.span);
+                callee = self.ir.expr(Expr::Or(own, callee), name.span);
+            }
             let mut arguments = self.bound(elements, &switches.unwrap_or_default());
             arguments.push(Item::Keyed(
                 self.ir.string("_table", span),

@@ -12,6 +12,9 @@ fn commands_methods_and_programs_are_told_apart() {
         r"Microsoft.PowerShell.Management\Set-Service -Name $name -StartupType Manual",
         "Get-Service $name | Stop-Service",
         "(New-Object -ComObject Schedule.Service).GetFolder('/').DeleteTask($name)",
+        "if ($IsCoreCLR) { function Stop-Service { } }; Stop-Service a",
+        "Invoke-DscResource -Name File -Method Set -Property @{}",
+        "[Ansible.Process.ProcessUtil]::CreateProcess($null, 'sc.exe stop a', $null, $null)",
         "Stop-Process -Name $name",
         "try { Register-ScheduledTask a } finally { Unregister-Event a }",
         "$common = @{}; $common[$name] = 1; Stop-Service a @common",
@@ -58,6 +61,7 @@ fn commands_methods_and_programs_are_told_apart() {
          try { $task | Start-ScheduledTask } finally { $task | Unregister-ScheduledTask }",
         "$folder = (New-Object -ComObject Schedule.Service).GetFolder('/')
          try { $folder.RegisterTaskDefinition($name) } finally { $folder.DeleteTask($name) }",
+        "Invoke-DscResource -Name File -Method Test -Property @{}",
         "$child = Start-Process acme.exe -PassThru; Stop-Process -Id $child.Id",
         "[Acme].GetField('a').SetValue($null, 1); $module.Result.changed = $true",
         "$query = Get-Content a | ConvertFrom-Json -AsHashtable; Find-Module @query",
