@@ -11,6 +11,9 @@ use serde_json::Value;
 use super::{draw, soup};
 use crate::project::{BINARY, Project, checkout};
 
+const CASES: &str = "testdata/cases/ansible_collections/acme/demo";
+const WINDOWS: &str = "testdata/windows";
+
 /// Far beyond what any of these runs takes: it only keeps a hang from lasting for ever.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -36,28 +39,30 @@ fn survived(project: &Project, arguments: &str) -> Result<Value, String> {
     Ok(serde_json::from_str(&project.read("out")).unwrap())
 }
 
-/// Analyses the samples beside the project's own files, and says how many of them parse.
-fn assert_survives(project: &Project, extension: &str, samples: &[String]) -> usize {
-    let paths: Vec<_> = (0..samples.len())
-        .map(|index| {
-            let suffix = ["", "_facts"][index % 2];
-            format!("plugins/modules/fuzz/sample{index}{suffix}.{extension}")
-        })
-        .collect();
-    for (path, sample) in paths.iter().zip(samples) {
+/// The report of `check` on the samples, beside the helpers of a collection.
+fn analysed(collection: &str, extension: &str, samples: &[String]) -> Result<Value, String> {
+    let project = Project::copy_of(collection);
+    for (index, sample) in samples.iter().enumerate() {
+        // A sample keeps its suffix when the others are taken away.
+        let suffix = ["", "_facts"][sample.len() % 2];
+        let path = format!("plugins/modules/fuzz/sample{index}{suffix}.{extension}");
         project.write(path, sample);
     }
-    let analyse = |path: &str| {
-        survived(project, &format!("facts --all {path}"))?;
-        survived(project, &format!("check --profile strict {path}"))
-    };
-    let report = analyse("plugins/modules/fuzz").unwrap_or_else(|failure| {
-        for (path, sample) in paths.iter().zip(samples) {
-            if let Err(failure) = analyse(path) {
-                panic!("{failure}\n# {path}\n{sample}");
-            }
+    survived(&project, "facts --all plugins/modules/fuzz")?;
+    survived(&project, "check --profile strict plugins/modules/fuzz")
+}
+
+/// Says how many of the samples parse, or else shows one that is fatal.
+fn assert_survives(collection: &str, extension: &str, mut samples: &[String]) -> usize {
+    let report = analysed(collection, extension, samples).unwrap_or_else(|mut failure| {
+        while samples.len() > 1 {
+            let (first, second) = samples.split_at(samples.len() / 2);
+            (samples, failure) = match analysed(collection, extension, first) {
+                Ok(_) => (second, failure),
+                Err(failure) => (first, failure),
+            };
         }
-        panic!("{failure}");
+        panic!("{failure}\n{}", samples[0]);
     });
     let findings = report["findings"].as_array().unwrap().iter();
     let refused = findings.filter(|finding| finding["rule"] == "unreadable-file");
@@ -113,15 +118,14 @@ fn mutants(collection: &str, extension: &str, count: usize) -> Vec<String> {
 #[test]
 fn nonsense_that_parses_is_survived() {
     let samples = draw(soup::module(), 300);
-    let parsed = assert_survives(&Project::collection(), "py", &samples);
+    let parsed = assert_survives(CASES, "py", &samples);
     assert_eq!(parsed, samples.len());
 }
 
 #[test]
 fn mutated_python_modules_are_survived() {
-    let collection = "testdata/cases/ansible_collections/acme/demo";
-    let samples = mutants(collection, "py", 400);
-    let parsed = assert_survives(&Project::copy_of(collection), "py", &samples);
+    let samples = mutants(CASES, "py", 400);
+    let parsed = assert_survives(CASES, "py", &samples);
     assert!(parsed > samples.len() / 4, "only {parsed} parse");
 }
 
@@ -162,15 +166,14 @@ fn code_that_grows_without_bound_is_survived() {
         )
     };
     let samples: Vec<_> = bodies.iter().map(module).collect();
-    let parsed = assert_survives(&Project::collection(), "py", &samples);
+    let parsed = assert_survives(CASES, "py", &samples);
     assert_eq!(parsed, samples.len());
 }
 
 #[test]
 fn mutated_powershell_modules_are_survived() {
-    let collection = "testdata/windows";
-    let samples = mutants(collection, "ps1", 150);
-    let parsed = assert_survives(&Project::copy_of(collection), "ps1", &samples);
+    let samples = mutants(WINDOWS, "ps1", 150);
+    let parsed = assert_survives(WINDOWS, "ps1", &samples);
     assert!(parsed > samples.len() / 4, "only {parsed} parse");
 }
 
@@ -183,6 +186,6 @@ fn powershell_tokens_in_any_order_are_survived() {
         .collect();
     let glued = (select(tokens), select(&["", " "])).prop_map(|(token, gap)| [token, gap].concat());
     let samples = draw(vec(glued, 1..9).prop_map(|tokens| tokens.concat()), 600);
-    let parsed = assert_survives(&Project::collection(), "ps1", &samples);
+    let parsed = assert_survives(WINDOWS, "ps1", &samples);
     assert!(parsed > samples.len() / 2, "only {parsed} parse");
 }
