@@ -220,11 +220,9 @@ impl Recorder {
     pub fn error_place(&mut self, line: &str) {
         let Some(draft) = &mut self.draft else { return };
         let old_style = || {
-            Some(
-                line.strip_prefix("The error appears to be in ")?
-                    .split(", but")
-                    .next()?,
-            )
+            line.strip_prefix("The error appears to be in ")?
+                .split(", but")
+                .next()
         };
         if let Some(complaint) = &mut draft.complaint
             && complaint.after == draft.run.tasks.len()

@@ -104,7 +104,7 @@ impl Workspace {
 
     fn installed(&self, from: &Home, name: &str) -> Option<Arc<Home>> {
         let above = from.root.ancestors();
-        let siblings = above.clone().filter(|folder| folder.ends_with(COLLECTIONS));
+        let siblings = above.filter(|folder| folder.ends_with(COLLECTIONS));
         let beside_playbook = above
             .filter(|_| from.layout == Layout::Loose)
             .map(|folder| folder.join("collections").join(COLLECTIONS));

@@ -56,13 +56,15 @@ pub struct Section<'a> {
     pub entries: Vec<Folded<'a, Task>>,
 }
 
+type Belongs = fn(&Task) -> bool;
+
 pub fn sections(run: &Run) -> Vec<Section<'_>> {
     let changes = match run.mode {
         Mode::Check => "Would change",
         Mode::Apply => "Changed",
         Mode::Unknown => "Changes",
     };
-    let wanted: [(_, fn(&Task) -> bool); 6] = [
+    let wanted: [(_, Belongs); 6] = [
         (changes, |task| {
             task.status == Status::Changed && task.counts
         }),
