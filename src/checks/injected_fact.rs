@@ -33,6 +33,9 @@ pub fn check(read: FactRead) -> Finding {
             "On another way to this line the project sets the variable itself, and a rewrite would \
              ignore that value. Give that variable a name of its own first."
         }
+        Err(Obstacle::FactsHidden) => {
+            "Here a variable of the project's own hides `ansible_facts`. Give it another name first."
+        }
         Err(Obstacle::BeforeGathering) => {
             "A play's `environment` is also rendered before facts are gathered, when Ansible forgives \
              only `ansible_env`. Rewrite it by hand with a `default`, or move it to the tasks."

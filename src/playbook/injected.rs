@@ -30,6 +30,8 @@ pub enum Obstacle {
     BuiltAtRunTime,
     /// On another way to this line, the project sets the variable itself.
     AlsoSet,
+    /// The project has a variable of its own named `ansible_facts` here.
+    FactsHidden,
     /// Facts are gathered in the play's environment, where Ansible forgives only an undefined
     /// `ansible_env` (`_post_validate_environment` in playbook/task.py).
     BeforeGathering,
@@ -74,6 +76,9 @@ impl FactReads {
         if is_set {
             site.obstacle = Some(Obstacle::AlsoSet);
             return;
+        }
+        if scope.get("ansible_facts", read.of_host).is_some() {
+            site.obstacle.get_or_insert(Obstacle::FactsHidden);
         }
         site.read.get_or_insert_with(|| {
             let spelling = spelling();

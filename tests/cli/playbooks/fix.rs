@@ -108,6 +108,7 @@ fn what_is_not_safe_is_reported_and_left() {
   tasks:
     - debug: msg={{ hostvars[h]['ansible_' + nic] }}
     - debug: msg={{ lookup('vars', 'ansible_lo', default=1) }}
+    - {debug: var=ansible_lo, vars: {ansible_facts: {}}}
     - debug: {msg: "{{ ansible\x5flo }}"}
     - debug: var=ansible_lo  # factlint: ignore[injected-fact] Kept for an old controller
     - include_tasks: part.yml
