@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::results::Shape;
 use super::{Migration, tagging};
-use crate::behaviour::{Behaviour, ReturnsFacts};
+use crate::behaviour::{Behaviour, Named, ReturnsFacts};
 use crate::metadata::Version;
 use crate::rewrite::docs::edit_documentation;
 use crate::rewrite::yaml::{Data, Position};
@@ -146,7 +146,7 @@ impl Migration<'_> {
             .and_then(|()| {
                 let new = self.analyse(&changes, path)?;
                 ensure!(
-                    keys(&new) == keys(&subject.behaviour),
+                    returns_the_same(&new, &subject.behaviour),
                     "the analysis does not confirm that the facts would stay the same"
                 );
                 Ok(())
@@ -173,11 +173,16 @@ impl Migration<'_> {
     }
 }
 
-/// The names of the facts, if there are any, and of the other results.
-fn keys(behaviour: &Behaviour) -> [Option<Vec<&str>>; 2] {
-    let lists = [
-        behaviour.facts.as_ref().map(|facts| &facts.keys),
-        Some(&behaviour.results),
-    ];
-    lists.map(|list| Some(list?.iter().map(|key| key.name.as_str()).collect()))
+/// The tagging keeps every key, but the analysis follows only so many through its loop by name.
+fn returns_the_same(tagged: &Behaviour, old: &Behaviour) -> bool {
+    let facts = tagged.facts.as_ref().zip(old.facts.as_ref());
+    names(&tagged.results) == names(&old.results)
+        && facts.is_some_and(|(tagged, old)| {
+            let tagged = names(&tagged.keys);
+            tagged == names(&old.keys) || tagged.contains(&"*")
+        })
+}
+
+fn names(keys: &[Named]) -> Vec<&str> {
+    keys.iter().map(|key| key.name.as_str()).collect()
 }

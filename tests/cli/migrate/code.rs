@@ -119,6 +119,13 @@ fn facts_that_could_clash_or_change_later_stay_together_under_one_key() {
 }
 
 #[test]
+fn many_facts_are_tagged_like_a_few() {
+    let facts: String = (0..40).map(|n| format!("'line_{n}': text, ")).collect();
+    let lines = format!("module.exit_json(ansible_facts={{{facts}}})");
+    assert!(migrated(&lines, None).contains("line_39=text"));
+}
+
+#[test]
 fn a_facts_module_without_facts_keeps_its_code() {
     let project = Project::collection();
     project.write(OLD, module("module.exit_json(motd=text)"));
