@@ -23,7 +23,8 @@ library:
     # A call about one of these changes nothing that outlives the run.
     harmless_nouns: [session, token, login, logout, logon, logoff, auth, signin, view, collector, paginator, waiter,
                      context, header, headers, option, timeout, handler, logger, presigned, child, element, elem, cursor,
-                     client, connection, credential, credentials, callback, tls, signer, retry]
+                     client, connection, credential, credentials, callback, tls, signer, retry, verify, params, warnings,
+                     user_agent]
     # The last word of a class or function that gives a client.
     client_names: [client, session, connection, connect, login, api]
 

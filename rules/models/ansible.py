@@ -25,6 +25,12 @@ class AnsibleModule(factlint.described("ansible.module_utils.basic.AnsibleModule
         required_by: Any = None,
     ) -> None:
         self.argument_spec = argument_spec
+        self.params = factlint.substitute()
+        self._load_params()
+        if self.params is not None and factlint.has_started():
+            # A second instance, which only validates other data.
+            self.params = factlint.unknown(self.params)
+            return
         if add_file_common_args:
             argument_spec = {**FILE_OPTIONS, **argument_spec}
         self.params = factlint.options(argument_spec)
@@ -32,6 +38,9 @@ class AnsibleModule(factlint.described("ansible.module_utils.basic.AnsibleModule
         self.check_mode = factlint.check_mode()
         self._name = factlint.name()
         factlint.declare(supports_check_mode)
+
+    def _load_params(self) -> None:
+        pass
 
     def exit_json(self, **kwargs: Any) -> None:
         factlint.exit(kwargs)
@@ -127,6 +136,8 @@ class ArgumentSpecValidator:
         self.argument_spec = argument_spec
 
     def validate(self, parameters: Any, *args: Any, **kwargs: Any) -> Any:
+        if factlint.has_started():
+            return Validated(factlint.unknown(parameters))
         return Validated(factlint.options(self.argument_spec))
 
 

@@ -33,6 +33,10 @@ pub enum Intrinsic {
     RunModule,
     /// `described(name)`: what the library data says of a name, whether or not it has a model.
     Described,
+    /// `substitute()`: what the module has put in the place of its arguments, or `None`.
+    Substitute,
+    /// `has_started()`: whether the module has read its own arguments.
+    HasStarted,
     /// `imported(name)`: the module with this absolute name.
     Imported,
     /// `unknown(*inputs)`: a value that is computed from them.
@@ -55,6 +59,8 @@ impl Intrinsic {
             "fail" => Self::Fail,
             "run_module" => Self::RunModule,
             "described" => Self::Described,
+            "substitute" => Self::Substitute,
+            "has_started" => Self::HasStarted,
             "imported" => Self::Imported,
             "unknown" => Self::Unknown,
             "with_factory" => Self::WithFactory,
@@ -114,14 +120,15 @@ impl<'a> Machine<'a> {
     pub fn call_intrinsic(&mut self, intrinsic: Intrinsic, arguments: &Arguments<'a>) -> Val<'a> {
         let [first, second] = [0, 1].map(|position| arguments.at(position).unwrap_or(Val::None));
         match intrinsic {
-            Intrinsic::Options
-                if let Some(data) = self.substitute
-                    && !self.record.declarations.is_empty() =>
-            {
-                return self.computed("validated", &[data]);
+            Intrinsic::Substitute => return self.substitute.unwrap_or(Val::None),
+            Intrinsic::HasStarted => {
+                return Val::Bool(
+                    self.record
+                        .declarations
+                        .iter()
+                        .any(|declaration| !declaration.is_action),
+                );
             }
-            Intrinsic::Declare
-                if self.substitute.is_some() && !self.record.declarations.is_empty() => {}
             Intrinsic::Options => return self.params(first),
             Intrinsic::Arguments => {
                 return self.given.unwrap_or_else(|| self.option_named(ANY_OPTION));

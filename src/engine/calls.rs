@@ -310,7 +310,7 @@ impl<'a> Machine<'a> {
             result = self.merge_unknown_cases(result);
             if self.spent() - call.started > limits::HELPER_STEPS
                 && self.spent() > limits::SMALL_MODULE
-                && self.mark() == mark
+                && mark.is_followed_by(self.mark())
                 && function.name() != "__init__"
             {
                 self.learn(
@@ -319,6 +319,7 @@ impl<'a> Machine<'a> {
                     before,
                     result,
                     self.record.judged_texts != judged_texts,
+                    mark.effects,
                 );
             }
         }

@@ -69,7 +69,7 @@ impl<'a> Machine<'a> {
         let mut cases = Cases::new();
         let mut pending: Cases<'a> = smallvec![(paths, value)];
         let mut links = 0;
-        let is_thrifty = self.logic.work > self.logic.thrifty_from && !value.is_of_constants();
+        let is_thrifty = self.logic.is_thrifty() && !value.is_of_constants();
         let most_links = if is_thrifty {
             limits::CASE_LINKS / 16
         } else {
@@ -85,7 +85,9 @@ impl<'a> Machine<'a> {
                             Flags::NONE
                         };
                         let identity = Identity::of("cases").instance(self.next_serial());
-                        value = self.data(identity, Taint::of(flags | Flags::LOST));
+                        let taint = self.skim(value, paths);
+                        let taint = self.join(taint, Taint::of(flags | Flags::LOST));
+                        value = self.data(identity, taint);
                     }
                     Val::Choice(choice) => {
                         links += 1;

@@ -50,6 +50,26 @@ impl Machine<'_> {
         taint
     }
 
+    /// Like `with_control`, without the work: an option among the tests only shows that it may matter.
+    pub fn with_rough_control(&mut self, taint: Taint, holds: Cond, paths: Cond) -> Taint {
+        let (tested, around) = (
+            self.taint_of_tests(holds.real),
+            self.taint_of_tests(paths.real),
+        );
+        let tested = self
+            .decisive(tested)
+            .without_options(taint.options | around.options);
+        let doubt = if tested.options == 0 {
+            Flags::NONE
+        } else {
+            Flags::LOST
+        };
+        Taint {
+            flags: taint.flags | tested.flags | doubt,
+            ..taint
+        }
+    }
+
     /// The part of a test's taint that carries over to what the test decides.
     fn decisive(&self, tested: Taint) -> Taint {
         tested

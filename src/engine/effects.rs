@@ -5,6 +5,7 @@ use super::foreign::{Invocation, origin_flags};
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::options::bit;
+use super::record::Certainty;
 use super::taint::{Flags, Passage};
 use super::value::{Identity, Sort, Unknown, Val};
 use crate::library::{Call, Does, HOLE, Judgement, Origin, Verb};
@@ -87,7 +88,7 @@ impl<'a> Machine<'a> {
             });
             self.when(writes, |machine| {
                 let lasting = machine.where_lasting(file);
-                machine.note_effect(lasting, true, "opens a file for writing");
+                machine.note_effect(lasting, Certainty::Sure, "opens a file for writing");
             });
         }
         self.purpose == Purpose::Facts && self.library.is_volatile_path(&self.known_text(file))
@@ -121,7 +122,11 @@ impl<'a> Machine<'a> {
             }
             _ => callee.name,
         };
-        self.note_effect(paths, call.does == Does::Write, &format!("calls `{name}`"));
+        self.note_effect(
+            paths,
+            Certainty::of(call.does == Does::Write),
+            &format!("calls `{name}`"),
+        );
     }
 
     pub fn run_command(
@@ -184,7 +189,7 @@ impl<'a> Machine<'a> {
             } else {
                 self.logic.all(paths.check, !spellings.differs_by_mode)
             };
-            self.note_effect(paths, is_sure, &format!("runs `{name}`"));
+            self.note_effect(paths, Certainty::of(is_sure), &format!("runs `{name}`"));
         }
         let mut taint = plain.taint.without(Flags::TEMPORARY);
         let logs_in = taint.options & self.roles.secret != 0;
@@ -282,7 +287,7 @@ impl<'a> Machine<'a> {
                 Judgement::Reads => {}
                 judgement => self.note_effect(
                     self.unless_told(invocation),
-                    judgement == Judgement::Writes,
+                    Certainty::of(judgement == Judgement::Writes),
                     &format!("sends an HTTP {method} request"),
                 ),
             }
@@ -320,7 +325,9 @@ impl<'a> Machine<'a> {
 
         let asked = self.question_asked(taint);
         let mut gained = Flags::NONE;
-        if self.purpose == Purpose::Facts && !callee.taint.has(Flags::HOST | Flags::EXTERNAL) {
+        if self.purpose == Purpose::Effects {
+            gained = Flags::ANONYMOUS;
+        } else if !callee.taint.has(Flags::HOST | Flags::EXTERNAL) {
             let words = self.told_words(arguments);
             let names_subject = taint.has(Flags::CONNECTION) || asked.options != 0;
             gained = match self.library.is_local_address(&words) {
@@ -329,7 +336,7 @@ impl<'a> Machine<'a> {
                 false => Flags::ANONYMOUS,
             };
         }
-        let asked = if gained == Flags::NONE {
+        let asked = if gained == Flags::NONE || self.purpose == Purpose::Effects {
             asked
         } else {
             asked.without(Flags::ORIGINS)
@@ -364,7 +371,11 @@ impl<'a> Machine<'a> {
                 ..*paths
             };
             if verb != Verb::Reads {
-                self.note_effect(paths, verb == Verb::Writes, &format!("{SQL} `{statement}`"));
+                self.note_effect(
+                    paths,
+                    Certainty::of(verb == Verb::Writes),
+                    &format!("{SQL} `{statement}`"),
+                );
             }
         }
         if !is_known && spellings.ways.iter().any(|way| way.1.starts_with(HOLE)) {
@@ -398,7 +409,11 @@ impl<'a> Machine<'a> {
             Some(Verb::Reads) => {}
             Some(verb) => self.note_effect(
                 self.unless_told(invocation),
-                verb == Verb::Writes && is_client,
+                if verb == Verb::Writes && is_client {
+                    Certainty::Named
+                } else {
+                    Certainty::Suspected
+                },
                 &format!("calls `{name}`"),
             ),
             None => self.judge_dispatch(invocation),
@@ -421,7 +436,7 @@ impl<'a> Machine<'a> {
                 Some(Verb::Reads) => {}
                 Some(_) => self.note_effect(
                     self.unless_told(invocation),
-                    false,
+                    Certainty::Suspected,
                     &format!("calls `{name}` with `{}`", operation.replace(HOLE, "…")),
                 ),
                 None => self.note_gap("the call", name),
@@ -438,7 +453,7 @@ impl<'a> Machine<'a> {
             Some(Verb::Writes) if invocation.taint.has(Flags::CONNECTION | Flags::EXTERNAL) => {
                 self.note_effect(
                     self.unless_told(invocation),
-                    false,
+                    Certainty::Suspected,
                     &format!("calls `{name}`"),
                 );
             }

@@ -1,11 +1,12 @@
 //! Tells from a function's text that it only computes or reads: it cannot write, end the run
-//! successfully or look at check mode. Names are resolved as far as the store allows.
+//! successfully, look at check mode or name facts. Names are resolved as far as the store allows.
 
 use std::ptr;
 
 use super::ansible::Intrinsic;
 use super::builtins::Builtin;
 use super::machine::Machine;
+use super::triage::FACTS_KEY;
 use super::value::{Descriptor, Function, Sort, Unknown, Val};
 use crate::library::{Does, Verb};
 use crate::syntax::ir::{Block, Expr, ExprId, Item, Program, Rows, Stmt};
@@ -171,6 +172,9 @@ impl<'a> Reading<'a, '_> {
 
     fn items(&mut self, items: Rows<Item>) -> Option<()> {
         self.program.items(items).iter().try_for_each(|&item| {
+            if let Item::Keyed(key, _) = item {
+                self.expr(key)?;
+            }
             let (Item::Plain(value)
             | Item::Keyed(_, value)
             | Item::Spread(value)
@@ -194,7 +198,10 @@ impl<'a> Reading<'a, '_> {
         let mut all =
             |parts: &[ExprId]| parts.iter().try_for_each(|&part| self.expr(part).map(drop));
         match expr {
-            Expr::Str(text) => return Some(Val::Str(self.program.text(text))),
+            Expr::Str(text) => {
+                let text = self.program.text(text);
+                return (text != FACTS_KEY).then_some(Val::Str(text));
+            }
             Expr::Var { up, slot } => return self.variable(up, slot),
             Expr::Attr(object, name) => {
                 let object = self.resolve(object)?;
@@ -302,6 +309,9 @@ impl<'a> Reading<'a, '_> {
             | Item::Spread(value)
             | Item::SpreadKeyed(value)) = item;
             let value = self.expr(value)?;
+            if let Item::Keyed(key, _) = item {
+                self.expr(key)?;
+            }
             if value.as_str().is_some_and(|text| {
                 self.machine
                     .library

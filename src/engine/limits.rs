@@ -52,3 +52,13 @@ pub const THRIFTY_FROM: u32 = 4_000;
 pub const VERDICT_THRIFTY_FROM: u32 = 10_000;
 /// Steps for one table at the top of a file or class. The rest of it is unknown.
 pub const TABLE_STEPS: u32 = 3_000;
+/// The same for a run for facts, and for its verdict.
+pub const FACTS_THRIFTY_FROM: u32 = 30_000;
+/// Values that are searched for what one value depends on, in a run for effects.
+pub const WALKED: u32 = 40;
+/// Paths on which the two modes' reports are compared, where they cannot be compared on all at once.
+pub const COMPARED_PATHS: usize = 6;
+/// Effects of a costly call that are recorded again when it is not run again.
+pub const REPLAYED_EFFECTS: usize = 4;
+/// Past this many optional pieces, a command is spelt without the flags that cannot decide anything.
+pub const OPTIONAL_PIECES: usize = 6;

@@ -149,7 +149,7 @@ impl<'a> Machine<'a> {
             depth: Depth::Full,
             logic: match purpose {
                 Purpose::Effects => Logic::new(limits::LOGIC_FUEL, limits::PATH_GROWTH),
-                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 4, limits::PATH_GROWTH * 4),
+                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 4, limits::PATH_GROWTH * 2),
             },
             path,
             here: Here {

@@ -128,11 +128,13 @@ pub fn analyse(
             Frame::of_file(&arena, entry),
         );
         machine.depth = depth;
-        if purpose == Purpose::Effects {
-            machine.logic.thrifty_from = limits::THRIFTY_FROM;
-        }
+        let (running, judging) = match purpose {
+            Purpose::Effects => (limits::THRIFTY_FROM, limits::VERDICT_THRIFTY_FROM),
+            Purpose::Facts => (limits::FACTS_THRIFTY_FROM, limits::FACTS_THRIFTY_FROM),
+        };
+        machine.logic.thrifty_from = running;
         machine.run_task();
-        machine.logic.thrifty_from = limits::VERDICT_THRIFTY_FROM;
+        machine.logic.thrifty_from = judging;
         machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
         machine
     };
@@ -150,6 +152,16 @@ pub fn analyse(
         behaviour.facts = run(Purpose::Facts)
             .describe_facts(&mut behaviour.notes)
             .or_else(|| effects.describe_facts(&mut behaviour.notes));
+    } else if effects.record.lost_results && triage::may_return_facts(subject, programs) {
+        let mut notes = Vec::new();
+        behaviour.facts = run(Purpose::Facts).describe_facts(&mut notes);
+        if behaviour.facts.is_some() {
+            behaviour.returns_facts = ReturnsFacts::Yes;
+            behaviour
+                .notes
+                .retain(|note| !note.starts_with("returns_facts"));
+            behaviour.notes.extend(notes);
+        }
     }
     if std::env::var_os("FL_STATS").is_some() {
         eprintln!(

@@ -28,14 +28,28 @@ pub struct Exit<'a> {
     pub changed: Cond,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Certainty {
+    /// The module has to bear it out.
+    Suspected,
+    /// A client's method has a verb that writes, though it may only set the client up.
+    Named,
+    Sure,
+}
+
+impl Certainty {
+    pub fn of(is_sure: bool) -> Self {
+        if is_sure { Self::Sure } else { Self::Suspected }
+    }
+}
+
 /// A change to the target, or a call that may be one.
 #[derive(Clone, Copy)]
 pub struct Effect<'a> {
     pub here: Here<'a>,
     /// Where it writes. A call that is told of check mode writes in the real run only.
     pub paths: Cond,
-    /// Otherwise only its name suggests a write, and the module has to bear that out.
-    pub is_sure: bool,
+    pub certainty: Certainty,
     /// Completes "the module ...".
     pub action: &'a str,
     /// How many failures were on record before it.
@@ -83,6 +97,8 @@ pub struct Record<'a> {
     pub disturbances: Vec<Cond>,
     /// For each read of the target, how many of those came before it was first made.
     pub reads: rustc_hash::FxHashMap<u64, usize>,
+    /// Some of what the module returns was past a limit.
+    pub lost_results: bool,
     /// The run came by source that the parser could not read.
     pub met_unparsed: bool,
     /// The atoms for exceptions of calls that only one mode makes.
@@ -135,7 +151,7 @@ impl<'a> Machine<'a> {
         self.record.disturbances.push(paths);
     }
 
-    pub fn note_effect(&mut self, paths: Cond, is_sure: bool, action: &str) {
+    pub fn note_effect(&mut self, paths: Cond, certainty: Certainty, action: &str) {
         if paths.is_never() {
             return;
         }
@@ -143,7 +159,7 @@ impl<'a> Machine<'a> {
         self.record.effects.push(Effect {
             here: self.here,
             paths,
-            is_sure,
+            certainty,
             action,
             failures,
         });
@@ -157,7 +173,10 @@ impl<'a> Machine<'a> {
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);
         let paths = self.logic.all(in_check, !goes_wrong.real);
-        if paths != Formula::FALSE && !self.is_being_caught() {
+        if paths != Formula::FALSE
+            && !self.is_being_caught()
+            && !(slip != Slip::Unset && self.is_common_slip(in_check, goes_wrong.real))
+        {
             self.record.stumbles.push(Stumble {
                 here: self.here,
                 slip,
@@ -165,6 +184,20 @@ impl<'a> Machine<'a> {
                 failures: self.record.failures.len(),
             });
         }
+    }
+
+    /// Whether both modes would slip here even where nothing is written. Working modules do not, so
+    /// the value is one that the analysis allows and the module never has.
+    fn is_common_slip(&mut self, in_check: Formula, in_real: Formula) -> bool {
+        let here = self.logic.all(in_check, self.path.real);
+        let mut both = self.logic.all(here, in_real);
+        for index in 0..self.record.disturbances.len() {
+            let written = self.record.disturbances[index].real;
+            if written != Formula::TRUE {
+                both = self.logic.all(both, !written);
+            }
+        }
+        both != Formula::FALSE && self.logic.witness(both, &|_| false).is_some()
     }
 
     /// Notes a read of a variable that some paths may not have set.

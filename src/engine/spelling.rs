@@ -87,22 +87,29 @@ impl<'a> Machine<'a> {
         true
     }
 
-    fn assemble(&mut self, pieces: &[Piece<'a>]) -> Spellings {
+    /// Optional runs of pieces that `matters` turns down are left out.
+    fn assemble(&mut self, pieces: &[Piece<'a>], matters: impl Fn(&str) -> bool) -> Spellings {
         let mut spellings = Spellings {
             ways: vec![(self.path, String::new())],
             is_cut: false,
             differs_by_mode: Formula::FALSE,
         };
-        for piece in pieces {
-            if piece
-                .unknown
-                .is_some_and(|unknown| unknown.taint.has(Flags::MODE))
+        for run in pieces.chunk_by(|a, b| a.paths == b.paths) {
+            let (piece, text): (_, String) =
+                (&run[0], run.iter().map(|piece| piece.text).collect());
+            if run
+                .iter()
+                .filter_map(|piece| piece.unknown)
+                .any(|unknown| unknown.taint.has(Flags::MODE))
             {
                 spellings.differs_by_mode =
                     self.logic.any(spellings.differs_by_mode, piece.paths.check);
             } else if piece.paths != self.path && piece.paths.depends_on_mode() {
                 let differs = self.mode_difference(piece.paths, self.path);
                 spellings.differs_by_mode = self.logic.any(spellings.differs_by_mode, differs);
+            }
+            if piece.paths != self.path && !matters(&text) {
+                continue;
             }
             for index in 0..spellings.ways.len() {
                 let (with, without) = if piece.paths == self.path {
@@ -125,7 +132,7 @@ impl<'a> Machine<'a> {
                 let way = &mut spellings.ways[index];
                 way.0 = with;
                 if way.1.len() < limits::TEXT_BYTES {
-                    way.1.push_str(piece.text);
+                    way.1.push_str(&text);
                 }
             }
         }
@@ -136,7 +143,7 @@ impl<'a> Machine<'a> {
     pub fn spellings(&mut self, value: Val<'a>) -> Spellings {
         let mut pieces = Vec::new();
         self.add_pieces(value, self.path, &mut pieces, false);
-        self.assemble(&pieces)
+        self.assemble(&pieces, |_| true)
     }
 
     /// Like `spellings`, but an option that names the program is taken to have its default.
@@ -156,7 +163,18 @@ impl<'a> Machine<'a> {
         {
             *text = default;
         }
-        self.assemble(&pieces)
+        let (library, line): (_, String) = (
+            self.library,
+            pieces.iter().map(|piece| piece.text).collect(),
+        );
+        let is_long = pieces
+            .iter()
+            .filter(|piece| piece.paths != self.path)
+            .count()
+            > limits::OPTIONAL_PIECES;
+        self.assemble(&pieces, |words| {
+            !is_long || library.may_decide(&line, words)
+        })
     }
 
     /// All the constant pieces of a value, in one string.
@@ -172,7 +190,7 @@ impl<'a> Machine<'a> {
         if !self.add_pieces(text, self.path, &mut pieces, true) {
             return None;
         }
-        let spellings = self.assemble(&pieces);
+        let spellings = self.assemble(&pieces, |_| true);
         (!spellings.is_cut).then(|| {
             spellings
                 .ways

@@ -116,6 +116,9 @@ impl<'a> Machine<'a> {
         self.branch_block(then);
         let then_end = self.path;
         if then_end.is_never() && !cond.depends_on_mode() && self.may_forget_failures(since) {
+            if self.record.failures.last() != Some(&yes) {
+                self.record.failures.push(yes);
+            }
             (self.path, self.departures) = (before, since);
             return self.block(otherwise);
         }

@@ -8,11 +8,12 @@ use smallvec::SmallVec;
 
 use super::inert::Stored;
 use super::limits;
-use super::logic::Cond;
+use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::record::Unfollowed;
 use super::scopes::Frame;
 use super::taint::{Flags, Taint};
+use super::triage::FACTS_KEY;
 use super::value::{Call, Entry, Function, Identity, Object, Sort, Unknown, Val};
 
 #[derive(Default)]
@@ -30,7 +31,7 @@ struct Costly<'a> {
     quiet: Vec<Quiet<'a>>,
 }
 
-/// A call that had no effect, and what it gave.
+/// A call that did not bear on check mode, and what it gave.
 #[derive(Clone, Copy)]
 struct Quiet<'a> {
     /// The constants among its arguments, which may decide what it does.
@@ -44,15 +45,28 @@ struct Quiet<'a> {
     /// For a result that is data: what it is like, and whether it can be `None`.
     data: Option<(Unknown<'a>, bool)>,
     repeats: u32,
+    /// Its share of the effects on record.
+    effects: (usize, usize),
 }
 
 /// How far the record had grown when a call began.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Mark {
-    effects: usize,
+    pub effects: usize,
+    transactions: usize,
     exits: u32,
     consulted: u32,
     declarations: usize,
+}
+
+impl Mark {
+    /// Whether no more than a few effects were recorded between the two.
+    pub fn is_followed_by(self, later: Self) -> bool {
+        self == Self {
+            effects: self.effects,
+            ..later
+        } && later.effects - self.effects <= limits::REPLAYED_EFFECTS
+    }
 }
 
 fn key(function: &Function) -> usize {
@@ -70,7 +84,8 @@ impl<'a> Machine<'a> {
     pub fn mark(&self) -> Mark {
         let record = &self.record;
         Mark {
-            effects: record.effects.len() + record.commits.len() + record.rollbacks.len(),
+            effects: record.effects.len(),
+            transactions: record.commits.len() + record.rollbacks.len(),
             exits: self.departures.exits,
             consulted: record.consulted,
             declarations: record.declarations.len(),
@@ -143,20 +158,29 @@ impl<'a> Machine<'a> {
         }
         let signatures =
             [false, true].map(|texts_matter| self.signature(&parameters, texts_matter));
+        // The first write that check mode reaches is run, for its evidence.
+        let is_real_only = self.path.check == Formula::FALSE;
+        let fits = |quiet: &&mut Quiet| {
+            quiet.signature == signatures[usize::from(quiet.texts_matter)]
+                && (quiet.effects.0 == quiet.effects.1
+                    || is_real_only
+                    || quiet.paths.check != Formula::FALSE)
+        };
         let known = self
             .summaries
             .costly
             .get_mut(&key(function))?
             .quiet
             .iter_mut()
-            .find(|quiet| quiet.signature == signatures[usize::from(quiet.texts_matter)])?;
+            .find(fits)?;
         known.repeats += 1;
         let quiet = *known;
         let (identity, taint) = self.sources(Identity::of(function.name()), parameters);
         let Some((model, may_be_none)) = quiet.data else {
+            self.replay(&quiet);
             return Some(quiet.result);
         };
-        if identity == quiet.arguments {
+        if identity == quiet.arguments && quiet.effects.0 == quiet.effects.1 {
             // The same question has the same answer, which only running it again can show.
             if quiet.disturbances == self.record.disturbances.len()
                 && self.split(quiet.paths).1.is_never()
@@ -166,6 +190,7 @@ impl<'a> Machine<'a> {
                 return None;
             }
         }
+        self.replay(&quiet);
         let taint = self.join(model.taint, taint);
         self.may_raise(taint);
         let read = self.observed(Unknown {
@@ -185,7 +210,27 @@ impl<'a> Machine<'a> {
         }))
     }
 
-    /// Remembers a costly call that turned out to have no effect.
+    /// Records the effects of a call once more, for the current paths.
+    fn replay(&mut self, quiet: &Quiet<'a>) {
+        let mut sometimes = None;
+        for index in quiet.effects.0..quiet.effects.1 {
+            let effect = self.record.effects[index];
+            let mut paths = self.path;
+            if effect.paths.real != quiet.paths.real {
+                let happens =
+                    *sometimes.get_or_insert_with(|| self.new_test(Taint::of(Flags::HOST)));
+                paths = self.logic.and(paths, Cond::both(happens));
+            }
+            if effect.paths.check == Formula::FALSE {
+                paths.check = Formula::FALSE;
+            }
+            let here = std::mem::replace(&mut self.here, effect.here);
+            self.note_effect(paths, effect.certainty, effect.action);
+            self.here = here;
+        }
+    }
+
+    /// Remembers a costly call that neither looked at check mode nor ended the run.
     pub fn learn(
         &mut self,
         call: &Call<'a>,
@@ -193,10 +238,27 @@ impl<'a> Machine<'a> {
         paths: Cond,
         result: Val<'a>,
         ran_text: bool,
+        first_effect: usize,
     ) {
+        let effects = (first_effect, self.record.effects.len());
         let cases = self.cases_on(self.path, result, false);
+        // What a writer returns may be whether it wrote, which an unknown value would not keep.
+        if effects.0 < effects.1
+            && !cases
+                .iter()
+                .all(|case| matches!(case.1, Val::None | Val::Unknown(_)))
+        {
+            return;
+        }
         let is_data = |value: Val| match value {
-            Val::Object(object) => object.class().is_none(),
+            Val::Object(object) => {
+                object.class().is_none()
+                    && !object
+                        .entries
+                        .borrow()
+                        .iter()
+                        .any(|entry| matches!(entry.key, Val::Str(FACTS_KEY | "changed")))
+            }
             Val::Unknown(unknown) => !matches!(unknown.sort, Sort::Client | Sort::Library(_)),
             _ => value.is_constant() || matches!(value, Val::Text(_)),
         };
@@ -242,7 +304,7 @@ impl<'a> Machine<'a> {
         let arguments = self
             .sources(Identity::of(call.function.name()), given.iter().copied())
             .0;
-        let texts_matter = ran_text || data.is_none();
+        let texts_matter = ran_text || effects.0 < effects.1 || data.is_none();
         let quiet = Quiet {
             signature: self.signature(given, texts_matter),
             texts_matter,
@@ -252,6 +314,7 @@ impl<'a> Machine<'a> {
             result,
             data,
             repeats: 0,
+            effects,
         };
         self.summaries
             .costly

@@ -136,6 +136,8 @@ struct Walk {
     number: u32,
     /// How many more values it may visit.
     allowance: u32,
+    /// It takes alternatives as they come, without working out their paths.
+    is_light: bool,
 }
 
 impl<'a> Machine<'a> {
@@ -194,16 +196,17 @@ impl<'a> Machine<'a> {
         values: impl IntoIterator<Item = Val<'a>>,
     ) -> (Identity, Taint) {
         self.walk += 1;
-        let allowance = if self.purpose == Purpose::Facts {
-            20_000
-        } else {
-            40
+        let allowance = match self.purpose {
+            Purpose::Effects => limits::WALKED,
+            Purpose::Facts if self.logic.is_thrifty() => limits::WALKED * 10,
+            Purpose::Facts => limits::WALKED * 500,
         };
         let mut walk = Walk {
             identity: seed,
             taint: Taint::default(),
             number: self.walk,
             allowance,
+            is_light: false,
         };
         for value in values {
             self.visit(&mut walk, value, self.path, 0);
@@ -211,7 +214,25 @@ impl<'a> Machine<'a> {
         (walk.identity, walk.taint)
     }
 
+    /// The taint of alternatives that are too many to tell apart.
+    pub fn skim(&mut self, value: Val<'a>, paths: Cond) -> Taint {
+        if self.purpose != Purpose::Facts {
+            return Taint::default();
+        }
+        self.walk += 1;
+        let mut walk = Walk {
+            identity: Identity::of(0),
+            taint: Taint::default(),
+            number: self.walk,
+            allowance: limits::WALKED * 10,
+            is_light: true,
+        };
+        self.visit(&mut walk, value, paths, 0);
+        walk.taint
+    }
+
     fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
+        walk.is_light |= self.purpose == Purpose::Facts && self.logic.is_thrifty();
         if self.purpose == Purpose::Facts && self.spent() > limits::STEPS {
             walk.allowance = 0;
         }
@@ -243,8 +264,9 @@ impl<'a> Machine<'a> {
             }
             // Which alternative it is matters only to facts, or where the modes may differ.
             Val::Choice(choice)
-                if self.purpose == Purpose::Effects
-                    && !(choice.modal && self.path.has_both_modes()) =>
+                if walk.is_light
+                    || self.purpose == Purpose::Effects
+                        && !(choice.modal && self.path.has_both_modes()) =>
             {
                 walk.allowance -= 1;
                 let is_dead = |cond: Cond| {
@@ -255,6 +277,9 @@ impl<'a> Machine<'a> {
                     !is_dead(choice.cond),
                     !is_dead(!choice.cond) && choice.cond != paths,
                 );
+                if has_then && has_otherwise && walk.is_light {
+                    walk.taint = self.with_rough_control(walk.taint, choice.cond, paths);
+                }
                 if has_then {
                     self.visit(walk, choice.then, paths, depth);
                 }
@@ -354,7 +379,10 @@ impl<'a> Machine<'a> {
             }
             walk.allowance -= 1;
             self.steps += 1;
-            let matters = self.purpose == Purpose::Facts
+            if walk.is_light {
+                walk.taint = self.with_rough_control(walk.taint, entry.present, paths);
+            }
+            let matters = self.purpose == Purpose::Facts && !walk.is_light
                 || entry.present.depends_on_mode() && paths.has_both_modes()
                 || entry.present.is_never();
             let present = if matters {

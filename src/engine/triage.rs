@@ -6,6 +6,20 @@ use memchr::memmem;
 
 use super::imports::absolute;
 use super::{File, Import, Programs, Subject};
+use crate::syntax::ir::Program;
+
+pub const FACTS_KEY: &str = "ansible_facts";
+
+/// A variable of that name is no key. An attribute may be one, in PowerShell.
+fn spells_the_key(program: &Program) -> bool {
+    memmem::find(program.source.text.as_bytes(), FACTS_KEY.as_bytes()).is_some()
+        && (program.has_string(FACTS_KEY)
+            || program
+                .source
+                .path
+                .extension()
+                .is_none_or(|suffix| suffix != "py"))
+}
 
 /// Whether any file that the module can reach spells `ansible_facts`, or is not at hand.
 pub fn may_return_facts(subject: &Subject, programs: &dyn Programs) -> bool {
@@ -14,7 +28,7 @@ pub fn may_return_facts(subject: &Subject, programs: &dyn Programs) -> bool {
     while let Some(&file) = files.get(next) {
         next += 1;
         let program = file.program;
-        if program.remembered(|text| memmem::find(text.as_bytes(), b"ansible_facts").is_some()) {
+        if program.remembered(spells_the_key) {
             return true;
         }
         let mut previous = String::new();

@@ -240,6 +240,42 @@ impl Library {
         all
     }
 
+    /// Whether some optional words can change the judgement of a line. `line` holds all its words.
+    pub fn may_decide(&self, line: &str, words: &str) -> bool {
+        if !is_flag(words.trim_start()) {
+            return true;
+        }
+        let commands: Vec<_> = line
+            .split_whitespace()
+            .take(4)
+            .filter_map(|word| self.programs.find(program_name(word)))
+            .collect();
+        let lists = commands.iter().flat_map(|command| {
+            [
+                &command.reads,
+                &command.writes,
+                &command.may_write,
+                &command.unknown,
+                &command.dry_run,
+                &command.volatile,
+            ]
+        });
+        let patterns = lists
+            .flatten()
+            .chain(&self.words.dry_run_flags)
+            .flat_map(|pattern| pattern.split(' '));
+        words.split_whitespace().any(|word| {
+            self.is_scratch_word(word)
+                || self.judge_name(word).is_some()
+                || !word.starts_with("--")
+                    && is_flag(word)
+                    && commands.iter().any(|command| command.clusters)
+                || patterns
+                    .clone()
+                    .any(|pattern| is_flag(pattern) && fits(pattern, word))
+        })
+    }
+
     fn is_scratch_word(&self, word: &str) -> bool {
         word.contains(TEMPORARY_HOLE)
             || self.is_scratch_path(word.rsplit('=').next().unwrap_or(word))

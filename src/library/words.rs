@@ -155,11 +155,15 @@ impl Library {
                 _ => Verb::MayWrite,
             },
         };
-        Some(if any_word(&self.words.harmless_nouns, name) {
-            Verb::Reads
-        } else {
-            verb
-        })
+        Some(
+            if any_word(&self.words.harmless_nouns, name)
+                || ends_in(&self.words.harmless_nouns, name)
+            {
+                Verb::Reads
+            } else {
+                verb
+            },
+        )
     }
 
     pub fn http_method(&self, text: &str) -> Option<Verb> {
@@ -211,7 +215,18 @@ impl Library {
         }
         let is_writing_word =
             |word: &str| self.http_method(word).is_none() && self.verb(word) == Some(Verb::Writes);
-        if last_segment.flat_map(parts).any(is_writing_word) {
+        // `?action=stop` names the operation outright.
+        let is_order = |field: &str| {
+            field.split_once('=').is_some_and(|(key, word)| {
+                self.names_operation(key)
+                    && self
+                        .judge_name(word)
+                        .is_some_and(|verb| verb != Verb::Reads)
+            })
+        };
+        if last_segment.flat_map(parts).any(is_writing_word)
+            || told.split(['?', '&', ' ']).any(is_order)
+        {
             return Judgement::Writes;
         }
         // The function nearest to the request that says anything: `get_user` inside `create_user`.

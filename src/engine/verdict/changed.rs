@@ -6,7 +6,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::behaviour::WrongChanged;
-use crate::engine::logic::{Atom, AtomId, Cond, Formula};
+use crate::engine::limits;
+use crate::engine::logic::{Atom, AtomId, Cond, Formula, Locality};
 use crate::engine::machine::Machine;
 use crate::engine::taint::Flags;
 
@@ -15,6 +16,15 @@ use crate::engine::taint::Flags;
 struct Reports {
     this: Formula,
     opposite: Formula,
+}
+
+/// Whether check mode can report one thing where the real run reports the other.
+struct Question {
+    check: Reports,
+    real: Reports,
+    check_says_changed: bool,
+    /// The tests that both modes' reports rest on, and those that the user decides.
+    shared: FxHashSet<AtomId>,
 }
 
 impl Machine<'_> {
@@ -35,7 +45,6 @@ impl Machine<'_> {
         {
             return Vec::new();
         }
-        let blurred = self.logic.blurred;
         let (changed, unchanged) = self.outcomes();
         let mut found = Vec::new();
         for reports in [false, true] {
@@ -44,9 +53,6 @@ impl Machine<'_> {
             } else {
                 (unchanged, changed)
             };
-            if self.logic.all(said.check, truth.real) == Formula::FALSE {
-                continue;
-            }
             let check = Reports {
                 this: said.check,
                 opposite: truth.check,
@@ -55,24 +61,99 @@ impl Machine<'_> {
                 this: truth.real,
                 opposite: said.real,
             };
-            let all = self.logic.all(said.check, truth.real);
-            self.why("differs", all); // TEMP
-            let paths = self
-                .difference(check, real, reports)
-                .unwrap_or(Formula::FALSE);
-            self.why("difference", paths); // TEMP
-
-            let paths = self.confirmed(
-                paths,
-                Flags::MODE | Flags::LOST,
-                &[|cond| cond.check, |cond| cond.real],
-                usize::MAX,
-            );
-            if paths != Formula::FALSE && self.logic.blurred == blurred {
+            if let Some(paths) = self.disagreement(check, real, reports) {
                 found.extend(self.explain(paths, reports));
             }
         }
         found
+    }
+
+    /// Blurs hide which tests a report rests on. So the modes are compared around one path at a
+    /// time, where the tests that both make are fixed and the rest can be spelt out.
+    fn disagreement(
+        &mut self,
+        check: Reports,
+        real: Reports,
+        check_says_changed: bool,
+    ) -> Option<Formula> {
+        let mut candidates = self.logic.all(check.this, real.this);
+        if candidates == Formula::FALSE {
+            return None;
+        }
+        let in_check = self.logic.tests_in(&[check.this, check.opposite]);
+        let in_real = self.logic.tests_in(&[real.this, real.opposite]);
+        let mut shared: FxHashSet<_> = in_check.intersection(&in_real).copied().collect();
+        shared.extend(
+            in_check
+                .union(&in_real)
+                .filter(|&&atom| self.is_about_input(atom)),
+        );
+        shared.retain(|&atom| !self.is_doubtful(atom));
+        let question = Question {
+            check,
+            real,
+            check_says_changed,
+            shared,
+        };
+        if self.logic.blurred == 0
+            && let Some(paths) = self.disagreement_around(&question, &[])
+        {
+            return Some(paths).filter(|&paths| paths != Formula::FALSE);
+        }
+        let mut writes = self.record.effects.clone();
+        writes.retain(|effect| !check_says_changed && effect.paths.check == Formula::FALSE);
+        writes.dedup_by_key(|effect| effect.paths);
+        let writes = writes
+            .iter()
+            .take(limits::COMPARED_PATHS * 2)
+            .map(|effect| effect.paths.real);
+        for focus in writes.chain([Formula::TRUE; limits::COMPARED_PATHS]) {
+            let focused = self.logic.all(candidates, focus);
+            let Some(path) = self
+                .logic
+                .witness(focused, &|test| test.taint.has(Flags::MODE | Flags::LOST))
+            else {
+                if focus == Formula::TRUE {
+                    break;
+                }
+                continue;
+            };
+            self.why("candidate", path); // TEMP
+            let mut literals = self.logic.some_path(path, false);
+            literals.retain(|literal| question.shared.contains(&literal.0));
+            match self.disagreement_around(&question, &literals) {
+                Some(paths) if paths != Formula::FALSE => return Some(paths),
+                _ => candidates = self.logic.all(candidates, !path),
+            }
+        }
+        None
+    }
+
+    /// `None` if the formulas are too large to tell.
+    fn disagreement_around(
+        &mut self,
+        question: &Question,
+        literals: &[(AtomId, bool)],
+    ) -> Option<Formula> {
+        let mut locality: Locality = literals.iter().copied().collect();
+        let blurred = self.logic.blurred;
+        let paths = self.difference(question, &mut locality)?;
+        if self.logic.blurred != blurred {
+            return None;
+        }
+        let around = self.logic.path_of(literals);
+        let paths = self.logic.all(paths, around);
+        let halves: [fn(Cond) -> Formula; 2] = [|cond| cond.check, |cond| cond.real];
+        let paths = self.confirmed(paths, Flags::MODE | Flags::LOST, &halves, usize::MAX);
+        self.why("difference", paths); // TEMP
+        Some(paths)
+    }
+
+    fn localised(&mut self, reports: Reports, locality: &mut Locality) -> Option<Reports> {
+        Some(Reports {
+            this: self.logic.localised(reports.this, locality)?,
+            opposite: self.logic.localised(reports.opposite, locality)?,
+        })
     }
 
     fn atoms_of(&mut self, reports: Reports) -> FxHashSet<AtomId> {
@@ -87,64 +168,82 @@ impl Machine<'_> {
         Some(self.logic.all(reports.this, !opposite))
     }
 
-    fn difference(
-        &mut self,
-        check: Reports,
-        real: Reports,
-        check_says_changed: bool,
-    ) -> Option<Formula> {
-        let (in_check, in_real) = (self.atoms_of(check), self.atoms_of(real));
-        let open = |machine: &Self,
-                    own: &FxHashSet<AtomId>,
-                    other: &FxHashSet<AtomId>|
-         -> FxHashSet<AtomId> {
-            let is_open = |atom: &AtomId| {
-                machine.is_doubtful(*atom)
-                    || !other.contains(atom) && !machine.is_about_input(*atom)
-            };
-            own.iter().copied().filter(is_open).collect()
-        };
-        let (open_in_check, open_in_real) = (
-            open(self, &in_check, &in_real),
-            open(self, &in_real, &in_check),
+    fn difference(&mut self, question: &Question, locality: &mut Locality) -> Option<Formula> {
+        let (check, real) = (
+            self.localised(question.check, locality)?,
+            self.localised(question.real, locality)?,
         );
+        let [open_in_check, open_in_real] =
+            [check, real].map(|reports| &self.atoms_of(reports) - &question.shared);
         let (said, truth) = (
             self.certain(check, &open_in_check)?,
             self.certain(real, &open_in_real)?,
         );
-        let mut paths = self.logic.all(said, truth);
-
+        let paths = self.logic.all(said, truth);
+        if said == Formula::FALSE
+            || paths != Formula::FALSE && self.without_exceptions(paths) != Formula::FALSE
+        {
+            return Some(self.without_exceptions(paths));
+        }
         // Where check mode gives its answer without looking, one real path that disagrees will do.
-
-        let (said, proof) = if check_says_changed {
-            let looked_at = in_check
-                .iter()
-                .copied()
-                .filter(|&atom| !self.is_about_input(atom))
-                .collect();
-            let wrote = self
-                .record
-                .disturbances
-                .iter()
-                .fold(Formula::FALSE, |any, paths| self.logic.any(any, paths.real));
-            (self.certain(check, &looked_at)?, !wrote)
-        } else {
-            (said, self.real_only_writes())
+        let blind = self.without_looking(question.check, locality)?;
+        let shown = self.logic.all(real.this, said);
+        let proof = match question.check_says_changed {
+            true if blind == Formula::FALSE => Formula::FALSE,
+            true => {
+                let writes = self
+                    .record
+                    .disturbances
+                    .iter()
+                    .map(|paths| paths.real)
+                    .collect();
+                let wrote = self.any_within(writes, shown, locality)?;
+                self.logic.all(blind, !wrote)
+            }
+            false => {
+                let skipped = self
+                    .record
+                    .effects
+                    .iter()
+                    .filter(|effect| effect.paths.check == Formula::FALSE);
+                let wrote = self.any_within(
+                    skipped.map(|effect| effect.paths.real).collect(),
+                    shown,
+                    locality,
+                )?;
+                self.logic.any(wrote, blind)
+            }
         };
-        let shown = self.logic.all(real.this, proof);
+        let shown = self.logic.all(shown, proof);
         let shown = self.for_all(shown, Self::is_doubtful);
-        let blind = self.logic.all(said, shown);
-        paths = self.logic.any(paths, blind);
-        Some(self.without_exceptions(paths))
+        Some(self.without_exceptions(shown))
     }
 
-    fn real_only_writes(&mut self) -> Formula {
-        let mut writes = Formula::FALSE;
-        for effect in self.record.effects.clone() {
-            let skipped = self.logic.all(effect.paths.real, !effect.paths.check);
-            writes = self.logic.any(writes, skipped);
-        }
-        writes
+    /// Where check mode reports this whatever it finds on the target.
+    fn without_looking(&mut self, check: Reports, locality: &Locality) -> Option<Formula> {
+        let mut inputs = locality.only(|atom| self.is_about_input(atom));
+        let Some(check) = self.localised(check, &mut inputs) else {
+            return Some(Formula::FALSE);
+        };
+        let mut looked_at = self.atoms_of(check);
+        looked_at.retain(|&atom| !self.is_about_input(atom));
+        let opposite = self.logic.exists(check.opposite, &looked_at)?;
+        Some(!opposite)
+    }
+
+    fn any_within(
+        &mut self,
+        formulas: Vec<Formula>,
+        paths: Formula,
+        locality: &mut Locality,
+    ) -> Option<Formula> {
+        formulas
+            .into_iter()
+            .try_fold(Formula::FALSE, |any, formula| {
+                let formula = self.logic.localised(formula, locality)?;
+                let within = self.logic.exactly_all(formula, paths)?;
+                Some(self.logic.any(any, within))
+            })
     }
 
     /// The paths on which no call raises in one mode only: check mode cannot know that one would.

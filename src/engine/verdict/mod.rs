@@ -13,7 +13,7 @@ use super::triage::may_return_facts;
 use super::value::{Entry, Val};
 use crate::behaviour::{Behaviour, CheckMode, Crash, Gap, Named, ReturnsFacts, Support};
 
-const FACTS_KEY: &str = "ansible_facts";
+use super::triage::FACTS_KEY;
 
 impl<'a> Machine<'a> {
     pub fn describe(&mut self) -> Behaviour {
@@ -143,6 +143,7 @@ impl<'a> Machine<'a> {
             }
         }
         let unseen = super::taint::Taint::of(unseen);
+        self.record.lost_results = unseen.has(Flags::LOST) || halt == Some(Halt::Budget);
         let is_cut_short =
             halt == Some(Halt::Budget) || halt.is_none() && self.record.exits.is_empty();
         let reason = if unseen.has(Flags::RELAYED) {

@@ -4,7 +4,7 @@ use crate::behaviour::{ReadingChoice, Trail, Write};
 use crate::engine::effects::SQL;
 use crate::engine::logic::{Atom, Cond, Formula};
 use crate::engine::machine::Machine;
-use crate::engine::record::{Effect, Unfollowed};
+use crate::engine::record::{Certainty, Effect, Unfollowed};
 use crate::engine::taint::Flags;
 use crate::engine::value::Val;
 
@@ -24,7 +24,10 @@ impl<'a> Machine<'a> {
 
     fn guarded_sibling(&self, effect: &Effect<'a>) -> Option<Effect<'a>> {
         let is_guarded = |other: &&Effect<'a>| {
-            other.paths.check == Formula::FALSE && other.action == effect.action
+            // One call in a helper that serves guarded and unguarded callers shows nothing.
+            other.paths.check == Formula::FALSE
+                && other.action == effect.action
+                && (other.here.site != effect.here.site || !effect.action.starts_with("calls"))
         };
         let is_supported = self
             .record
@@ -39,15 +42,61 @@ impl<'a> Machine<'a> {
             .filter(|_| is_supported && effect.paths.check != Formula::FALSE)
     }
 
+    /// Whether it comes before the module has looked at its target or at check mode, as the setting
+    /// up of a client does.
+    fn is_routine(&mut self, effect: &Effect<'a>) -> bool {
+        let tests = self.logic.tests_in(&[effect.paths.real]);
+        !effect.paths.depends_on_mode()
+            && tests.iter().all(|&atom| match self.logic.atom(atom) {
+                Atom::Test(test) => {
+                    let connecting = self.roles.tuning | self.roles.secret | self.roles.address;
+                    let is_about_target = test
+                        .taint
+                        .has(Flags::EXTERNAL | Flags::ANONYMOUS | Flags::HOST)
+                        && !test.taint.has(Flags::ENVIRONMENT);
+                    test.is_exception || !is_about_target && test.taint.options & !connecting == 0
+                }
+                Atom::Blur(_) => true,
+            })
+    }
+
+    /// A module that reports changes and never looks at check mode makes them with some call. If
+    /// none is borne out, it is the last one that sounds like it.
+    fn last_suspect(&mut self) -> Option<Effect<'a>> {
+        if self.record.consulted > 0 || self.record.effects.is_empty() {
+            return None;
+        }
+        let (changed, _) = self.outcomes();
+        let effects = self.record.effects.clone();
+        let suspected = effects.iter().fold(Formula::FALSE, |any, effect| {
+            self.logic.any(any, effect.paths.real)
+        });
+        let is_explained = self.logic.all(changed.real, !suspected) == Formula::FALSE;
+        effects.into_iter().rev().find(|effect| {
+            is_explained
+                && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
+                && !self.is_routine(effect)
+        })
+    }
+
     /// A call that only sounds like a write is one if the module guards it elsewhere, or reports a
     /// change whenever it makes it.
     fn is_borne_out(&mut self, effect: &Effect<'a>, outcomes: &mut Option<(Cond, Cond)>) -> bool {
-        if effect.is_sure
-            || !effect.action.contains("HTTP") && self.guarded_sibling(effect).is_some()
+        if effect.certainty == Certainty::Sure {
+            return true;
+        }
+        let is_routine = self.is_routine(effect);
+        if effect.certainty == Certainty::Named && !(is_routine && self.record.consulted > 0)
+            || !is_routine
+                && !effect.action.contains("HTTP")
+                && self.guarded_sibling(effect).is_some()
         {
             return true;
         }
         let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
+        if is_routine && unchanged.real != Formula::FALSE {
+            return false;
+        }
         let quiet = self.logic.all(effect.paths.real, unchanged.real);
         let quiet = self.surviving(quiet, |cond| cond.real, usize::MAX);
         let quiet = self.for_all(quiet, |machine, atom| machine.is_exception(atom));
@@ -105,7 +154,7 @@ impl<'a> Machine<'a> {
                 let w = format!(
                     "effect {} sure={} {}",
                     effect.action,
-                    effect.is_sure,
+                    effect.certainty as u8,
                     self.quote(self.outside_models(effect.here).site)
                 );
                 self.why(&w, effect.paths.check);
@@ -127,6 +176,11 @@ impl<'a> Machine<'a> {
                     name: "",
                 });
             }
+        }
+        if found.is_empty()
+            && let Some(effect) = self.last_suspect()
+        {
+            found.push((effect, self.lasting_in_check_mode(&effect)));
         }
         let describe = |(effect, lasting): (Effect<'a>, Formula)| {
             let in_check_mode = lasting != Formula::FALSE;
@@ -207,7 +261,7 @@ impl<'a> Machine<'a> {
             .effects
             .clone()
             .into_iter()
-            .filter(|effect| effect.is_sure);
+            .filter(|effect| effect.certainty != Certainty::Suspected);
         let writes = sure.fold(Formula::FALSE, |any, effect| {
             self.logic.any(any, effect.paths.real)
         });

@@ -375,8 +375,14 @@ impl Program {
     }
 
     /// Answers one question about the text, once for all the modules that import this file.
-    pub fn remembered(&self, question: impl FnOnce(&str) -> bool) -> bool {
-        *self.remembered.get_or_init(|| question(&self.source.text))
+    pub fn remembered(&self, question: impl FnOnce(&Self) -> bool) -> bool {
+        *self.remembered.get_or_init(|| question(self))
+    }
+
+    /// Whether some string, or the name of some keyword argument, is this one.
+    pub fn has_string(&self, wanted: &str) -> bool {
+        let mut exprs = self.tables.exprs.iter();
+        exprs.any(|expr| matches!(*expr, Expr::Str(text) if self.text(text) == wanted))
     }
 
     /// Whether the file does more than assign constants, as one with only documentation does.

@@ -1,0 +1,439 @@
+//! Conditions, as binary decision diagrams over the tests that a module makes.
+//!
+//! The newest test lies at the top of a diagram, so entering and leaving a branch touches only a
+//! few nodes. An operation that grows past its fuel puts a new atom in the place of one operand:
+//! the result is then blurred, and no finding may rest on that atom.
+
+mod formula;
+mod queries;
+
+pub use formula::{Cond, Formula};
+pub use queries::Locality;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// Atoms are numbered from 1, in the order of their making.
+pub type AtomId = u32;
+
+pub enum Atom<T> {
+    Test(T),
+    /// Stands for a formula that was too costly to combine.
+    Blur(Formula),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Node {
+    atom: AtomId,
+    low: Formula,
+    high: Formula,
+    /// The first of the nodes whose newer branch this one is. They are listed by falling atom, so a
+    /// node is found without hashing, and one for the newest test at once.
+    parent: u32,
+    /// The next node in the list that this one is on.
+    sibling: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Measure {
+    /// No fewer than the nodes of its diagram, until they are counted.
+    size: u16,
+    is_counted: bool,
+    /// The last walk that came by.
+    walk: u32,
+}
+
+const CACHE_BITS: u32 = 11;
+
+pub struct Logic<T> {
+    nodes: Vec<Node>,
+    measures: Vec<Measure>,
+    /// Numbers the walks that mark nodes.
+    walk: u32,
+    /// For each atom, the formula that it holds.
+    literals: Vec<Formula>,
+    conjunctions: Vec<[Formula; 3]>,
+    atoms: Vec<Atom<T>>,
+    blurs: FxHashMap<Formula, Formula>,
+    fuel: u32,
+    pub fuel_per_operation: u32,
+    /// Nodes that one test may add to the current paths.
+    pub growth: u16,
+    /// Past this much work, operations get less fuel.
+    pub thrifty_from: u32,
+    /// How many operations have been blurred.
+    pub blurred: u32,
+    /// Nodes visited so far, which count towards the module's budget.
+    pub work: u32,
+}
+
+impl<T> Logic<T> {
+    pub fn new(fuel_per_operation: u32, growth: u16) -> Self {
+        let mut nodes = Vec::with_capacity(1024);
+        nodes.push(Node {
+            atom: 0,
+            low: Formula::TRUE,
+            high: Formula::TRUE,
+            parent: 0,
+            sibling: 0,
+        });
+        Self {
+            nodes,
+            measures: vec![Measure::default()],
+            walk: 0,
+            literals: Vec::with_capacity(256),
+            conjunctions: vec![[Formula::TRUE; 3]; 1 << CACHE_BITS],
+            atoms: Vec::with_capacity(256),
+            blurs: FxHashMap::default(),
+            fuel: 0,
+            fuel_per_operation,
+            growth,
+            thrifty_from: u32::MAX,
+            blurred: 0,
+            work: 0,
+        }
+    }
+
+    pub fn test(&mut self, test: T) -> Formula {
+        self.add_atom(Atom::Test(test))
+    }
+
+    fn add_atom(&mut self, atom: Atom<T>) -> Formula {
+        self.atoms.push(atom);
+        let literal = self.push(Node {
+            atom: self.newest_atom(),
+            low: Formula::FALSE,
+            high: Formula::TRUE,
+            parent: 0,
+            sibling: 0,
+        });
+        self.literals.push(literal);
+        literal
+    }
+
+    pub fn literal(&self, atom: AtomId) -> Formula {
+        self.literals[atom as usize - 1]
+    }
+
+    pub fn atom(&self, id: AtomId) -> &Atom<T> {
+        &self.atoms[id as usize - 1]
+    }
+
+    pub fn newest_atom(&self) -> AtomId {
+        self.atoms.len() as AtomId
+    }
+
+    /// The newest atom that the formula depends on, or 0.
+    #[inline]
+    pub fn top(&self, formula: Formula) -> AtomId {
+        self.nodes[formula.index()].atom
+    }
+
+    fn node(&mut self, atom: AtomId, low: Formula, high: Formula) -> Formula {
+        if low == high {
+            return low;
+        }
+        let negate = high.is_negated();
+        let (low, high) = (low.negated_if(negate), high.negated_if(negate));
+        let child = low.index().max(high.index());
+        if child == 0 {
+            return self.literal(atom).negated_if(negate);
+        }
+        let (mut previous, mut next) = (0, self.nodes[child].parent);
+        while let node = &self.nodes[next as usize]
+            && node.atom >= atom
+        {
+            if (node.atom, node.low, node.high) == (atom, low, high) {
+                return Formula(next << 1).negated_if(negate);
+            }
+            (previous, next) = (next, node.sibling);
+        }
+        let made = self.push(Node {
+            atom,
+            low,
+            high,
+            parent: 0,
+            sibling: next,
+        });
+        match previous {
+            0 => self.nodes[child].parent = made.index() as u32,
+            _ => self.nodes[previous as usize].sibling = made.index() as u32,
+        }
+        made.negated_if(negate)
+    }
+
+    fn push(&mut self, node: Node) -> Formula {
+        let (low, high) = (
+            self.measures[node.low.index()].size,
+            self.measures[node.high.index()].size,
+        );
+        let size = low.saturating_add(high).saturating_add(1);
+        self.measures.push(Measure {
+            size,
+            ..Measure::default()
+        });
+        self.nodes.push(node);
+        Formula((self.nodes.len() as u32 - 1) << 1)
+    }
+
+    /// The formula with `atom` false, and with it true. No newer atom may occur in it.
+    #[inline]
+    pub fn branches(&self, formula: Formula, atom: AtomId) -> (Formula, Formula) {
+        let node = self.nodes[formula.index()];
+        if node.atom != atom {
+            return (formula, formula);
+        }
+        (
+            node.low.negated_if(formula.is_negated()),
+            node.high.negated_if(formula.is_negated()),
+        )
+    }
+
+    #[inline]
+    fn trivial_conjunction(a: Formula, b: Formula) -> Option<Formula> {
+        if a == b || b == Formula::TRUE || a == Formula::FALSE {
+            Some(a)
+        } else if a == Formula::TRUE || b == Formula::FALSE {
+            Some(b)
+        } else {
+            (a == !b).then_some(Formula::FALSE)
+        }
+    }
+
+    fn conjoin(&mut self, a: Formula, b: Formula) -> Option<Formula> {
+        if let Some(result) = Self::trivial_conjunction(a, b) {
+            return Some(result);
+        }
+        let (a, b) = (a.min(b), a.max(b));
+        let hash = (u64::from(a.0) << 32 | u64::from(b.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let line = (hash >> (64 - CACHE_BITS)) as usize;
+        if let [x, y, result] = self.conjunctions[line]
+            && (x, y) == (a, b)
+        {
+            return Some(result);
+        }
+        self.fuel = self.fuel.checked_sub(1)?;
+        let atom = self.top(a).max(self.top(b));
+        let ((a_low, a_high), (b_low, b_high)) = (self.branches(a, atom), self.branches(b, atom));
+        let (low, high) = (self.conjoin(a_low, b_low)?, self.conjoin(a_high, b_high)?);
+        let result = self.node(atom, low, high);
+        self.conjunctions[line] = [a, b, result];
+        Some(result)
+    }
+
+    /// Runs one operation on a full tank.
+    fn fuelled(&mut self, operation: impl FnOnce(&mut Self) -> Option<Formula>) -> Option<Formula> {
+        self.fuelled_with(self.fuel_per_operation, operation)
+    }
+
+    fn fuelled_with(
+        &mut self,
+        tank: u32,
+        operation: impl FnOnce(&mut Self) -> Option<Formula>,
+    ) -> Option<Formula> {
+        self.fuel = tank;
+        let result = operation(self);
+        self.work = self.work.saturating_add(tank - self.fuel);
+        result
+    }
+
+    /// If it comes to blurring, `a` is kept and `b` is replaced.
+    #[inline]
+    pub fn all(&mut self, a: Formula, b: Formula) -> Formula {
+        Self::trivial_conjunction(a, b).unwrap_or_else(|| self.all_or_blur(a, b))
+    }
+
+    #[inline]
+    pub fn exactly_all(&mut self, a: Formula, b: Formula) -> Option<Formula> {
+        Self::trivial_conjunction(a, b).or_else(|| {
+            // One or two tests, as of an option, cost little against paths of any size.
+            let is_simple = self.measures[a.index()]
+                .size
+                .min(self.measures[b.index()].size)
+                <= 4;
+            let tank = if is_simple || !self.is_thrifty() {
+                self.fuel_per_operation
+            } else {
+                self.fuel_per_operation / 5
+            };
+            self.fuelled_with(tank, |logic| logic.conjoin(a, b))
+        })
+    }
+
+    fn all_or_blur(&mut self, a: Formula, b: Formula) -> Formula {
+        self.exactly_all(a, b)
+            .unwrap_or_else(|| self.all_blurring(a, b))
+    }
+
+    fn all_blurring(&mut self, a: Formula, b: Formula) -> Formula {
+        self.blurred += 1;
+        let known = self
+            .blurs
+            .get(&b.plain())
+            .copied()
+            .filter(|&blur| self.top(blur) > self.top(a));
+        let blur = known.unwrap_or_else(|| self.add_atom(Atom::Blur(b.plain())));
+        self.blurs.insert(b.plain(), blur);
+        let (low, high) = if b.is_negated() {
+            (a, Formula::FALSE)
+        } else {
+            (Formula::FALSE, a)
+        };
+        self.node(self.top(blur), low, high)
+    }
+
+    /// If it comes to blurring, `a` is replaced: it is what a series of these has piled up.
+    #[inline]
+    pub fn any(&mut self, a: Formula, b: Formula) -> Formula {
+        !self.all(!b, !a)
+    }
+
+    #[inline]
+    pub fn and(&mut self, a: Cond, b: Cond) -> Cond {
+        let check = self.all(a.check, b.check);
+        let alike = !a.depends_on_mode() && !b.depends_on_mode();
+        Cond {
+            check,
+            real: if alike {
+                check
+            } else {
+                self.all(a.real, b.real)
+            },
+        }
+    }
+
+    pub fn or(&mut self, a: Cond, b: Cond) -> Cond {
+        !self.and(!b, !a)
+    }
+
+    // TEMP BEGIN
+    pub fn size(&self, formula: Formula) -> usize {
+        let mut seen = FxHashSet::default();
+        let mut pending = vec![formula];
+        while let Some(formula) = pending.pop() {
+            if !formula.is_constant() && seen.insert(formula.plain()) {
+                let node = self.nodes[formula.index()];
+                pending.extend([node.low, node.high]);
+            }
+        }
+        seen.len()
+    }
+    // TEMP END
+    #[inline]
+    fn is_first_visit(&mut self, formula: Formula) -> bool {
+        !formula.is_constant()
+            && std::mem::replace(&mut self.measures[formula.index()].walk, self.walk) != self.walk
+    }
+
+    /// Whether so much work is done that the rest is to be done cheaply.
+    pub fn is_thrifty(&self) -> bool {
+        self.work > self.thrifty_from
+    }
+
+    /// Visits each node of a diagram once, while `visit` says so.
+    fn each_node(&mut self, formula: Formula, mut visit: impl FnMut(AtomId) -> bool) {
+        self.walk += 1;
+        let mut pending = SmallVec::<[Formula; 32]>::from_slice(&[formula]);
+        while let Some(formula) = pending.pop() {
+            if self.is_first_visit(formula) {
+                let node = self.nodes[formula.index()];
+                if !visit(node.atom) {
+                    return;
+                }
+                pending.push(node.low);
+                pending.push(node.high);
+            }
+        }
+    }
+
+    /// The atoms that the formula depends on.
+    pub fn support(&mut self, formula: Formula) -> FxHashSet<AtomId> {
+        let (mut atoms, mut nodes) = (FxHashSet::default(), 0);
+        self.each_node(formula, |atom| {
+            atoms.insert(atom);
+            nodes += 1;
+            true
+        });
+        self.work = self.work.saturating_add(nodes / 2);
+        atoms
+    }
+
+    /// Whether `formula` has many more nodes than `base`, from which it was made.
+    #[inline]
+    fn outgrows(&mut self, formula: Formula, base: Formula) -> bool {
+        self.measures[formula.index()].size > self.growth && formula != base && {
+            let size = self.count(formula);
+            size > self.growth && size > (self.count(base) + self.growth).min(self.growth * 5)
+        }
+    }
+
+    fn count(&mut self, formula: Formula) -> u16 {
+        if !self.measures[formula.index()].is_counted {
+            let (mut size, most) = (0, self.growth * 5);
+            self.each_node(formula, |_| {
+                size += 1;
+                size <= most
+            });
+            self.measures[formula.index()] = Measure {
+                size,
+                is_counted: true,
+                walk: self.walk,
+            };
+        }
+        self.measures[formula.index()].size
+    }
+
+    /// The paths among `paths` on which `cond` holds, and the others, kept small enough to run on.
+    pub fn divide(&mut self, paths: Cond, cond: Cond) -> (Cond, Cond) {
+        let (yes, no) = self.divide_half(paths.real, cond.real);
+        let alike = !paths.depends_on_mode() && !cond.depends_on_mode();
+        let (check_yes, check_no) = if alike {
+            (yes, no)
+        } else {
+            self.divide_half(paths.check, cond.check)
+        };
+        (
+            Cond {
+                check: check_yes,
+                real: yes,
+            },
+            Cond {
+                check: check_no,
+                real: no,
+            },
+        )
+    }
+
+    fn divide_half(&mut self, paths: Formula, test: Formula) -> (Formula, Formula) {
+        match self.exactly_all(paths, test) {
+            Some(yes) if yes == paths => return (yes, Formula::FALSE),
+            Some(Formula::FALSE) => return (Formula::FALSE, paths),
+            Some(yes) if !self.outgrows(yes, paths) || self.measures[test.index()].size <= 2 => {
+                if let Some(no) = self.exactly_all(paths, !test) {
+                    return (yes, no);
+                }
+            }
+            _ => {}
+        }
+        (
+            self.all_blurring(paths, test),
+            self.all_blurring(paths, !test),
+        )
+    }
+
+    /// `part`, which lies within `paths`, kept small enough to run on.
+    #[inline]
+    pub fn lightened(&mut self, part: Cond, paths: Cond) -> Cond {
+        let mut lighten = |part, paths| {
+            if self.outgrows(part, paths) {
+                self.all_blurring(paths, part)
+            } else {
+                part
+            }
+        };
+        Cond {
+            check: lighten(part.check, paths.check),
+            real: lighten(part.real, paths.real),
+        }
+    }
+}
