@@ -44,6 +44,10 @@ library:
     changing_methods: [append, appendleft, add, extend, insert, remove, discard, pop, popleft, popitem, clear, sort, reverse,
                        update, setdefault, difference_update, intersection_update]
     failing_methods: [fail_json, fail_json_aws, fail_json_aws_error, FailJson]
+    # Any word of a helper that may end the run.
+    failing_words: [fail, error, raise, die, abort, exception, fatal]
+    # Methods of a client that carry any operation. Their first argument names it.
+    dispatchers: [send, send_request, send_command, send_commands, run, run_command, run_commands, run_cmd]
     # Ancestors that add nothing to a class.
     plain_bases: [ABC, Generic, Protocol, NamedTuple, Enum, IntEnum, StrEnum]
 

@@ -3,7 +3,7 @@
 use super::calls::Arguments;
 use super::inspection::Inspection;
 use super::logic::{Cond, Formula};
-use super::machine::{Machine, Purpose};
+use super::machine::Machine;
 use super::options::ANY_OPTION;
 use super::record::{Declaration, Exit, Halt};
 use super::scopes::Frame;
@@ -121,14 +121,7 @@ impl<'a> Machine<'a> {
         let [first, second] = [0, 1].map(|position| arguments.at(position).unwrap_or(Val::None));
         match intrinsic {
             Intrinsic::Substitute => return self.substitute.unwrap_or(Val::None),
-            Intrinsic::HasStarted => {
-                return Val::Bool(
-                    self.record
-                        .declarations
-                        .iter()
-                        .any(|declaration| !declaration.is_action),
-                );
-            }
+            Intrinsic::HasStarted => return Val::Bool(self.record.has_started),
             Intrinsic::Options => return self.params(first),
             Intrinsic::Arguments => {
                 return self.given.unwrap_or_else(|| self.option_named(ANY_OPTION));
@@ -182,6 +175,7 @@ impl<'a> Machine<'a> {
 
     /// Without support, Ansible skips the task here in check mode.
     fn declare(&mut self, supports: Val<'a>, is_action: bool) {
+        self.record.has_started |= !is_action;
         let is_known = self.cases(supports).iter().all(|case| case.1.is_constant());
         let supports = if is_known {
             self.truth(supports)
@@ -267,11 +261,7 @@ impl<'a> Machine<'a> {
                 self.record.relayed_exits.push((self.here, self.path));
             }
         } else {
-            let changed = if self.purpose == Purpose::Effects {
-                field(self, "changed")
-            } else {
-                Cond::NEVER
-            };
+            let changed = field(self, "changed");
             self.record.exits.push(Exit {
                 here: self.here,
                 paths: self.path,

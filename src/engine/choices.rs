@@ -70,15 +70,26 @@ impl<'a> Machine<'a> {
         let mut pending: Cases<'a> = smallvec![(paths, value)];
         let mut links = 0;
         let is_thrifty = self.logic.is_thrifty() && !value.is_of_constants();
-        let most_links = if is_thrifty {
-            limits::CASE_LINKS / 16
-        } else {
-            limits::CASE_LINKS
+        let most_links = match is_thrifty {
+            true if self.logic.is_frugal()
+                && self
+                    .here
+                    .call
+                    .is_some_and(|call| call.depth >= limits::FRUGAL_DEPTH) =>
+            {
+                1
+            }
+            true => limits::CASE_LINKS / 16,
+            false => limits::CASE_LINKS,
         };
         while let Some((mut paths, mut value)) = pending.pop() {
             loop {
                 match value {
-                    Val::Choice(_) if links > most_links || cases.len() > limits::CASES => {
+                    Val::Choice(_)
+                        if links > most_links
+                            && (!cases.is_empty() || links > limits::CASE_LINKS / 16)
+                            || cases.len() > limits::CASES =>
+                    {
                         let flags = if value.is_modal() {
                             Flags::MODE
                         } else {

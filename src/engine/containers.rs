@@ -369,7 +369,12 @@ impl<'a> Machine<'a> {
         let open = entries.iter().rev().filter(|entry| {
             !entry.key.is_constant() && !entry.key.is(key) && !matches!(entry.key, Val::Unbound)
         });
-        for entry in named.chain(open.take(OPEN_ENTRIES)) {
+        let searched = if self.logic.is_frugal() {
+            1
+        } else {
+            OPEN_ENTRIES
+        };
+        for entry in named.chain(open.take(searched)) {
             let (matches, value) = match entry.spread() {
                 // Mappings can be spread into each other in a ring.
                 Some(_) if self.searches >= SPREAD_DEPTH => continue,

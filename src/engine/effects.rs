@@ -122,11 +122,7 @@ impl<'a> Machine<'a> {
             }
             _ => callee.name,
         };
-        self.note_effect(
-            paths,
-            Certainty::of(call.does == Does::Write),
-            &format!("calls `{name}`"),
-        );
+        self.note_call(paths, Certainty::of(call.does == Does::Write), name);
     }
 
     pub fn run_command(
@@ -405,16 +401,19 @@ impl<'a> Machine<'a> {
         if !methods.is_empty() {
             return self.judge_http(invocation, methods);
         }
-        match library.judge_name(name) {
+        match library
+            .judge_name(name)
+            .filter(|_| !library.is_dispatcher(name))
+        {
             Some(Verb::Reads) => {}
-            Some(verb) => self.note_effect(
+            Some(verb) => self.note_call(
                 self.unless_told(invocation),
                 if verb == Verb::Writes && is_client {
                     Certainty::Named
                 } else {
                     Certainty::Suspected
                 },
-                &format!("calls `{name}`"),
+                name,
             ),
             None => self.judge_dispatch(invocation),
         }
@@ -451,11 +450,7 @@ impl<'a> Machine<'a> {
         match self.library.judge_name(name) {
             Some(Verb::Reads) => {}
             Some(Verb::Writes) if invocation.taint.has(Flags::CONNECTION | Flags::EXTERNAL) => {
-                self.note_effect(
-                    self.unless_told(invocation),
-                    Certainty::Suspected,
-                    &format!("calls `{name}`"),
-                );
+                self.note_call(self.unless_told(invocation), Certainty::Suspected, name);
             }
             _ if name.is_empty() => {
                 self.note_gap("a call of something that is picked at run time", "")

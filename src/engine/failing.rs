@@ -1,7 +1,7 @@
 //! Recognises code that can only fail the run, so that it need not be run.
 
 use super::machine::Machine;
-use super::value::Val;
+use super::value::{Function, Val};
 use crate::syntax::ir::{Block, Expr, ExprId, Program, Stmt};
 
 /// Functions that are looked into, one inside the other.
@@ -62,6 +62,15 @@ impl<'a> Machine<'a> {
                 .find(|entry| entry.key.as_str() == Some(name))
                 .map_or(Val::Unbound, |entry| entry.value),
         }
+    }
+
+    /// Whether a function's last statement may be there to fail the run.
+    pub fn ends_in_raising(&mut self, function: &'a Function<'a>) -> bool {
+        self.ends_in_failure(
+            function.outer.program(),
+            function.scope.body,
+            &mut |_, _| false,
+        ) || self.library.is_about_failing(function.name())
     }
 
     fn always_fails(&mut self, helper: Val<'a>, depth: u32) -> bool {

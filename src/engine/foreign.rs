@@ -157,12 +157,15 @@ impl<'a> Machine<'a> {
             }
             _ => callee.taint,
         };
-        let taint = self.join(taint.without(Flags::ENVIRONMENT), own);
+        let mut taint = self.join(taint.without(Flags::ENVIRONMENT), own);
+        if !matches!(callee.sort, Sort::Library(_)) {
+            taint = taint.without(Flags::ENVIRONMENT);
+        }
         Invocation {
             callee,
             arguments,
             identity,
-            taint: self.join(taint, callee.taint),
+            taint: self.join(taint, callee.taint.without(Flags::ENVIRONMENT)),
         }
     }
 

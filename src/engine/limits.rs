@@ -62,3 +62,11 @@ pub const COMPARED_PATHS: usize = 6;
 pub const REPLAYED_EFFECTS: usize = 4;
 /// Past this many optional pieces, a command is spelt without the flags that cannot decide anything.
 pub const OPTIONAL_PIECES: usize = 6;
+/// Nodes visited after that, from which only the latest few alternatives of data are told apart.
+pub const FRUGAL_AFTER: u32 = 25_000;
+/// Steps for each pass, below which a loop is not cut short.
+pub const CHEAP_PASS: u32 = 30;
+/// That holds only this many calls down, since results are put together near the top.
+pub const FRUGAL_DEPTH: u32 = 4;
+/// Paths that are tried as an example of a finding, before it is dropped.
+pub const WITNESSES: usize = 4;

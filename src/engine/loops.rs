@@ -21,9 +21,11 @@ impl<'a> Machine<'a> {
                     break;
                 }
                 let rest = &members[index..];
-                if machine.spent() - start > machine.unrolling_allowance(machine.mark() == mark)
-                    && rest.len() > 2
-                {
+                let allowance = machine.unrolling_allowance(machine.mark() == mark);
+                // Loops that copy options into attributes are cheap, and the rest of the run needs them.
+                let allowance =
+                    allowance.max((index as u32 * limits::CHEAP_PASS).min(limits::UNROLLED_STEPS));
+                if machine.spent() - start > allowance && rest.len() > 2 {
                     let stand_in = machine.stand_in(rest);
                     machine.pass(stand_in, target, body);
                     break;

@@ -84,6 +84,8 @@ pub struct Machine<'a> {
     pub attempts: Vec<Attempt<'a>>,
     /// The exception that a handler is dealing with.
     pub handling: Val<'a>,
+    /// The latest call that is a statement by itself, so that nothing reads what it gives.
+    pub discarded: Option<Site<'a>>,
     /// How many loops around the current code run one pass in the place of many.
     pub summarising: u32,
     /// What the module gives back to the action plugin that runs it, and on which paths.
@@ -163,6 +165,7 @@ impl<'a> Machine<'a> {
             departures: Departures::default(),
             attempts: Vec::new(),
             handling: Val::None,
+            discarded: None,
             summarising: 0,
             relayed: None,
             given: None,

@@ -5,6 +5,7 @@ use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::taint::Flags;
 use super::value::{Here, Object, Unknown, Val};
+use crate::syntax::ir::Expr;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Halt {
@@ -97,6 +98,8 @@ pub struct Record<'a> {
     pub disturbances: Vec<Cond>,
     /// For each read of the target, how many of those came before it was first made.
     pub reads: rustc_hash::FxHashMap<u64, usize>,
+    /// The module has read its own arguments.
+    pub has_started: bool,
     /// Some of what the module returns was past a limit.
     pub lost_results: bool,
     /// The run came by source that the parser could not read.
@@ -166,13 +169,30 @@ impl<'a> Machine<'a> {
         self.disturb(paths);
     }
 
+    /// Notes a call of a client, at the place that names it: a wrapper that retries serves them all.
+    pub fn note_call(&mut self, paths: Cond, certainty: Certainty, name: &str) {
+        let names_it = |here: &Here| {
+            let (program, site) = (here.site.program, here.site.expr);
+            matches!(site.map(|call| program.expr(call)), Some(Expr::Call(callee, _))
+                if matches!(program.expr(callee), Expr::Attr(_, method) if program.text(method) == name))
+        };
+        let inner = self.here;
+        let mut outwards = std::iter::once(inner).chain(inner.calls().map(|call| call.from));
+        self.here = outwards.find(names_it).unwrap_or(inner);
+        self.note_effect(paths, certainty, &format!("calls `{name}`"));
+        self.here = inner;
+    }
+
     /// Notes that the current step raises where `goes_wrong` holds.
     pub fn note_slip(&mut self, slip: Slip, goes_wrong: Cond) {
         if !goes_wrong.depends_on_mode() || self.path.check == Formula::FALSE {
             return;
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);
-        let paths = self.logic.all(in_check, !goes_wrong.real);
+        let mut paths = self.logic.all(in_check, !goes_wrong.real);
+        if slip != Slip::Unset && self.path.real != Formula::FALSE {
+            paths = self.logic.all(paths, self.path.real);
+        }
         if paths != Formula::FALSE
             && !self.is_being_caught()
             && !(slip != Slip::Unset && self.is_common_slip(in_check, goes_wrong.real))
@@ -191,10 +211,10 @@ impl<'a> Machine<'a> {
     fn is_common_slip(&mut self, in_check: Formula, in_real: Formula) -> bool {
         let here = self.logic.all(in_check, self.path.real);
         let mut both = self.logic.all(here, in_real);
-        for index in 0..self.record.disturbances.len() {
-            let written = self.record.disturbances[index].real;
-            if written != Formula::TRUE {
-                both = self.logic.all(both, !written);
+        for index in 0..self.record.effects.len() {
+            let written = self.record.effects[index].paths;
+            if written.depends_on_mode() {
+                both = self.logic.all(both, !written.real);
             }
         }
         both != Formula::FALSE && self.logic.witness(both, &|_| false).is_some()

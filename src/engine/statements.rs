@@ -33,6 +33,7 @@ impl<'a> Machine<'a> {
 
         match stmt {
             Stmt::Expr(expr) => {
+                self.discarded = Some(self.site(expr));
                 self.eval(expr);
             }
             Stmt::If {

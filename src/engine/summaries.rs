@@ -149,8 +149,25 @@ impl<'a> Machine<'a> {
         stored
     }
 
+    /// Whether a call of a large module only logs or validates: it stores nothing, and its result is
+    /// not read.
+    fn is_idle(&mut self, function: &'a Function<'a>, frame: &'a Frame<'a>) -> bool {
+        self.discarded == Some(self.here.site)
+            && self.spent() > limits::SMALL_MODULE
+            && self.defining == 0
+            && self.record.has_started
+            && !self.ends_in_raising(function)
+            && self
+                .may_leave(function, &parameters(function, frame))
+                .is_some_and(<[_]>::is_empty)
+    }
+
     /// What a call gives, if it need not be run.
     pub fn summary(&mut self, function: &'a Function<'a>, frame: &'a Frame<'a>) -> Option<Val<'a>> {
+        if self.is_idle(function, frame) {
+            self.may_raise(Taint::default());
+            return Some(Val::None);
+        }
         let was_left = self.summaries.costly.get(&key(function))?.was_left;
         let parameters = parameters(function, frame);
         if was_left && let Some(stored) = self.may_leave(function, &parameters) {
@@ -378,7 +395,7 @@ impl<'a> Machine<'a> {
                     })
             }
             Val::Function(function) | Val::Bound(&(Val::Function(function), _)) => {
-                Identity::of(ptr::from_ref(function.scope).addr())
+                Identity::of(key(function))
             }
             Val::Unknown(Unknown {
                 sort: Sort::Client | Sort::Library(_) | Sort::Foreign,
@@ -417,7 +434,7 @@ impl<'a> Machine<'a> {
         let (identity, taint) =
             self.sources(Identity::of(function.name()), parameters.iter().copied());
         let taint = Taint {
-            flags: taint.flags | Flags::HOST,
+            flags: taint.without(Flags::ENVIRONMENT).flags | Flags::HOST,
             ..taint
         };
         for value in parameters.into_iter().filter(|_| !stored.is_empty()) {

@@ -5,7 +5,7 @@ use std::ops::BitOr;
 use super::limits;
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
-use super::value::{Here, Identity, Object, Val};
+use super::value::{Here, Identity, Object, Sort, Val};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Flags(u16);
@@ -127,6 +127,19 @@ pub enum Link<'a> {
         passage: Passage<'a>,
         here: Here<'a>,
     },
+}
+
+/// Whether it is a module or a client. What holds one does work, and is no data.
+fn is_connection(value: Val) -> bool {
+    match value {
+        Val::Object(object) => object.class().is_some_and(|class| {
+            class
+                .foreign
+                .is_some_and(|base| matches!(base.sort, Sort::Library(_)))
+        }),
+        Val::Unknown(unknown) => matches!(unknown.sort, Sort::Client),
+        _ => false,
+    }
 }
 
 /// One walk through values, which sums up what they were made from.
@@ -355,7 +368,14 @@ impl<'a> Machine<'a> {
     fn visit_object(&mut self, walk: &mut Walk, object: &'a Object<'a>, paths: Cond, depth: u32) {
         // A module is handed to calls for its methods, not for the options that it holds.
         let is_service = object.class().is_some_and(|class| {
-            class.foreign.is_some() || self.purpose != Purpose::Facts || depth > 3
+            class.foreign.is_some()
+                || self.purpose != Purpose::Facts
+                || depth > 3
+                || object
+                    .entries
+                    .borrow()
+                    .iter()
+                    .any(|entry| is_connection(entry.value))
         });
         let is_cycle = object.visited.replace(walk.number) == walk.number;
         if is_service || is_cycle || depth >= limits::VALUE_DEPTH {

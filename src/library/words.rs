@@ -33,6 +33,8 @@ word_lists!(
     data_methods,
     changing_methods,
     failing_methods,
+    failing_words,
+    dispatchers,
     plain_bases,
     tuning_arguments,
     tuning_options,
@@ -297,6 +299,15 @@ impl Library {
 
     pub fn is_failing_method(&self, name: &str) -> bool {
         self.words.failing_methods.contains(name)
+    }
+
+    pub fn is_about_failing(&self, name: &str) -> bool {
+        any_word(&self.words.failing_words, name)
+    }
+
+    /// Whether a client's method carries any operation, which its first argument names.
+    pub fn is_dispatcher(&self, name: &str) -> bool {
+        self.words.dispatchers.contains(name)
     }
 
     pub fn is_plain_base(&self, name: &str) -> bool {

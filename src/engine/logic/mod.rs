@@ -13,6 +13,8 @@ pub use queries::Locality;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::limits;
+
 /// Atoms are numbered from 1, in the order of their making.
 pub type AtomId = u32;
 
@@ -328,6 +330,11 @@ impl<T> Logic<T> {
     /// Whether so much work is done that the rest is to be done cheaply.
     pub fn is_thrifty(&self) -> bool {
         self.work > self.thrifty_from
+    }
+
+    /// Whether it has gone on so long since that only a few alternatives of a value can be afforded.
+    pub fn is_frugal(&self) -> bool {
+        self.work > self.thrifty_from.saturating_add(limits::FRUGAL_AFTER)
     }
 
     /// Visits each node of a diagram once, while `visit` says so.

@@ -73,13 +73,16 @@ impl<T> Logic<T> {
     }
 
     /// The tests that the formulas depend on, those behind blurs included.
-    pub fn tests_in(&mut self, formulas: &[Formula]) -> FxHashSet<AtomId> {
+    pub fn tests_in(&mut self, formulas: &[Formula], locality: &Locality) -> FxHashSet<AtomId> {
         self.walk += 1;
         let (mut pending, mut tests) = (formulas.to_vec(), FxHashSet::default());
         while let Some(formula) = pending.pop() {
             if self.is_first_visit(formula) {
                 let node = self.nodes[formula.index()];
-                pending.extend([node.low, node.high]);
+                match locality.fixed.get(&node.atom) {
+                    Some(&holds) => pending.push(if holds { node.high } else { node.low }),
+                    None => pending.extend([node.low, node.high]),
+                }
                 match *self.atom(node.atom) {
                     Atom::Blur(meaning) => pending.push(meaning),
                     Atom::Test(_) => drop(tests.insert(node.atom)),

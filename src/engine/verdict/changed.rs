@@ -80,25 +80,11 @@ impl Machine<'_> {
         if candidates == Formula::FALSE {
             return None;
         }
-        let in_check = self.logic.tests_in(&[check.this, check.opposite]);
-        let in_real = self.logic.tests_in(&[real.this, real.opposite]);
-        let mut shared: FxHashSet<_> = in_check.intersection(&in_real).copied().collect();
-        shared.extend(
-            in_check
-                .union(&in_real)
-                .filter(|&&atom| self.is_about_input(atom)),
-        );
-        shared.retain(|&atom| !self.is_doubtful(atom));
-        let question = Question {
-            check,
-            real,
-            check_says_changed,
-            shared,
-        };
-        if self.logic.blurred == 0
-            && let Some(paths) = self.disagreement_around(&question, &[])
-        {
-            return Some(paths).filter(|&paths| paths != Formula::FALSE);
+        if self.logic.blurred == 0 {
+            let question = self.question_around(check, real, check_says_changed, &[]);
+            candidates = self
+                .disagreement_around(&question, &[])
+                .unwrap_or(candidates);
         }
         let mut writes = self.record.effects.clone();
         writes.retain(|effect| !check_says_changed && effect.paths.check == Formula::FALSE);
@@ -120,6 +106,7 @@ impl Machine<'_> {
             };
             self.why("candidate", path); // TEMP
             let mut literals = self.logic.some_path(path, false);
+            let question = self.question_around(check, real, check_says_changed, &literals);
             literals.retain(|literal| question.shared.contains(&literal.0));
             match self.disagreement_around(&question, &literals) {
                 Some(paths) if paths != Formula::FALSE => return Some(paths),
@@ -127,6 +114,38 @@ impl Machine<'_> {
             }
         }
         None
+    }
+
+    /// Which tests the modes share depends on the options, so those of the path are fixed first.
+    fn question_around(
+        &mut self,
+        check: Reports,
+        real: Reports,
+        check_says_changed: bool,
+        literals: &[(AtomId, bool)],
+    ) -> Question {
+        let inputs = literals
+            .iter()
+            .copied()
+            .filter(|literal| self.is_about_input(literal.0))
+            .collect();
+        let [in_check, in_real] = [check, real].map(|reports| {
+            self.logic
+                .tests_in(&[reports.this, reports.opposite], &inputs)
+        });
+        let mut shared = &in_check & &in_real;
+        shared.extend(
+            in_check
+                .union(&in_real)
+                .filter(|&&atom| self.is_about_input(atom)),
+        );
+        shared.retain(|&atom| !self.is_doubtful(atom));
+        Question {
+            check,
+            real,
+            check_says_changed,
+            shared,
+        }
     }
 
     /// `None` if the formulas are too large to tell.

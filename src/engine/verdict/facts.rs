@@ -2,7 +2,7 @@
 
 use super::{FACTS_KEY, sorted};
 use crate::behaviour::{Facts, Named, OptionUse, Scope, Shaping, Stability, Step, Trail};
-use crate::engine::logic::{Cond, Formula};
+use crate::engine::logic::Cond;
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::options::bit;
 use crate::engine::taint::{Flags, Passage, Taint};
@@ -55,8 +55,24 @@ impl<'a> Machine<'a> {
             .fold(Cond::ALWAYS, |none, effect| {
                 self.logic.and(none, !effect.paths)
             });
+        let reported = exits.iter().fold(Cond::NEVER, |any, exit| {
+            let changed = self.logic.and(exit.paths, exit.changed);
+            self.logic.or(any, changed)
+        });
+        let quiet = self.logic.and(unwritten, !reported);
+        let quiet = if self.record.effects.is_empty() {
+            unwritten
+        } else {
+            quiet
+        };
         for fact in &mut facts {
-            self.weigh(fact, succeeds, unwritten);
+            self.weigh(fact, succeeds, [quiet, unwritten]);
+            // A value that was not traced in full has the options of the whole client in it.
+            if fact.taint.has(Flags::LOST) {
+                fact.taint = fact
+                    .taint
+                    .without_options(self.roles.used_to_connect | self.roles.tuning);
+            }
         }
         let whole = self.control(has_facts, succeeds);
         let selecting = facts.iter().fold(whole.options, |options, fact| {
@@ -163,14 +179,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn weigh(&mut self, fact: &mut Fact<'a>, succeeds: Cond, unwritten: Cond) {
+    fn weigh(&mut self, fact: &mut Fact<'a>, succeeds: Cond, untouched: [Cond; 2]) {
         // An option that acts only by changing the target does not shape.
-        let untouched = self.logic.and(fact.entry.present, unwritten);
-        self.path = if untouched.real == Formula::FALSE {
-            fact.entry.present
-        } else {
-            untouched
-        };
+        let untouched = untouched.map(|paths| self.logic.and(fact.entry.present, paths));
+        let mut possible = untouched
+            .into_iter()
+            .filter(|paths| self.logic.witness(paths.real, &|_| false).is_some());
+        self.path = possible.next().unwrap_or(fact.entry.present);
         fact.taint = self
             .sources(
                 crate::engine::value::Identity::of(0),

@@ -13,6 +13,7 @@ use super::triage::may_return_facts;
 use super::value::{Entry, Val};
 use crate::behaviour::{Behaviour, CheckMode, Crash, Gap, Named, ReturnsFacts, Support};
 
+use super::limits;
 use super::triage::FACTS_KEY;
 
 impl<'a> Machine<'a> {
@@ -259,13 +260,34 @@ impl<'a> Machine<'a> {
             })
         };
         let paths = survive(self, paths);
-        if paths == Formula::FALSE || self.logic.blurred == 0 {
-            return paths;
+        let failures = &self.record.failures[..failures.min(self.record.failures.len())];
+        let mut failed: Vec<_> = failures
+            .iter()
+            .flat_map(|&failure| halves.iter().map(move |half| half(failure)))
+            .collect();
+        failed.retain(|&failure| failure != Formula::FALSE);
+        failed.dedup();
+        let mut untried = paths;
+        for _ in 0..limits::WITNESSES {
+            let Some(witness) = self.logic.witness(untried, &|test| test.taint.has(barred)) else {
+                break;
+            };
+            let Some(fatal) = self.first_unavoidable(witness, &failed) else {
+                return paths;
+            };
+            let others = self.logic.all(untried, !witness);
+            untried = self.logic.all(others, !fatal);
         }
-        match self.logic.witness(paths, &|test| test.taint.has(barred)) {
-            Some(witness) if survive(self, witness) != Formula::FALSE => paths,
-            _ => Formula::FALSE,
-        }
+        Formula::FALSE
+    }
+
+    /// A failure that ends this path, whatever its other tests give.
+    fn first_unavoidable(&mut self, path: Formula, failures: &[Formula]) -> Option<Formula> {
+        let mut locality = self.logic.some_path(path, false).into_iter().collect();
+        failures
+            .iter()
+            .copied()
+            .find(|&failure| self.logic.localised(failure, &mut locality) == Some(Formula::TRUE))
     }
 
     /// Where the formula holds whatever the chosen atoms are.

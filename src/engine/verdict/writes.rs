@@ -45,7 +45,9 @@ impl<'a> Machine<'a> {
     /// Whether it comes before the module has looked at its target or at check mode, as the setting
     /// up of a client does.
     fn is_routine(&mut self, effect: &Effect<'a>) -> bool {
-        let tests = self.logic.tests_in(&[effect.paths.real]);
+        let tests = self
+            .logic
+            .tests_in(&[effect.paths.real], &Default::default());
         !effect.paths.depends_on_mode()
             && tests.iter().all(|&atom| match self.logic.atom(atom) {
                 Atom::Test(test) => {
@@ -105,9 +107,11 @@ impl<'a> Machine<'a> {
 
     /// Whether it happens only under an environment variable, as a hook for tests does.
     fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
-        let is_variable = |machine: &Self, atom| matches!(machine.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception);
         let paths = effect.paths.real;
-        paths != Formula::FALSE && self.for_all(paths, is_variable) == Formula::FALSE
+        self.logic.support(paths).into_iter().any(|atom| {
+            matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception)
+                && self.logic.exactly_all(paths, !self.logic.literal(atom)) == Some(Formula::FALSE)
+        })
     }
 
     /// The paths of check mode on which the effect certainly happens and lasts.
