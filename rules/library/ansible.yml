@@ -44,6 +44,9 @@ library:
     - {model: ansible.FILE_OPTIONS, names: [ansible.module_utils.basic.FILE_COMMON_ARGUMENTS]}
     - model: ansible.dict_merge
       names: [ansible.module_utils.common.dict_transformations.dict_merge, ansible.utils.vars.merge_hash, ansible.utils.vars.combine_vars]
+    - {model: ansible.is_sequence, of: ansible.module_utils.common.collections, names: [is_sequence, is_iterable]}
+    - {model: ansible.is_string, names: [ansible.module_utils.common.collections.is_string]}
+    - {of: ansible.module_utils.common, names: [collections.*]}
     - {model: python.items, names: [ansible.module_utils.six.iteritems, six.iteritems]}
     - {model: python.keys, names: [ansible.module_utils.six.iterkeys]}
     - {model: python.values, names: [ansible.module_utils.six.itervalues]}

@@ -180,7 +180,7 @@ library:
        reads: [info, query, rquery, search, list*, version, which, publisher, stats, check-update, bundle-list],
        writes: [install, uninstall, delete, remove, "*upgrade", autoremove, lock, unlock, "*set-publisher", bundle-add, bundle-remove]}
     - {names: [pkgutil], writes: [-i, -u, -r, --forget], may_write: [-U], reads: [-c, -a, -l, --pkgs, --pkg-info], clusters: true, dry_run: [-n], otherwise: unknown}
-    - {names: [lbu], reads: [status, list*, diff], writes: [commit, include, exclude], dry_run: [-n]}
+    - {names: [lbu], reads: [status, list*, diff], writes: [commit, include, exclude], dry_run: [-n, -l]}
     - {names: [syspatch], otherwise: writes, dry_run: [-c, -l]}
     - names: [brew]
       reads: [list, ls, info, search, outdated, deps, config, tap-info, --prefix, --cellar, --repository, tap]
@@ -280,7 +280,7 @@ library:
     - {names: [ethtool], writes: [-s, --change*, -A, -C, -G, -K, -L, --set-*, --offload, --features], otherwise: unknown,
        reads: [-i, --driver, -k, -g, -l, -a, -c, -T, -P, -S, --show-*]}
     - {names: [nmcli], reads: [show, status, list], writes: [add, modify, mod, delete, del, up, down, clone, import, connect, disconnect],
-       may_write: [edit, reload, load], valued: [-f, --fields, -g, --get-values], otherwise: unknown}
+       may_write: [reload, load], unknown: [edit], valued: [-f, --fields, -g, --get-values], otherwise: unknown}
     - {names: [netplan], reads: [get, status, info], writes: [apply, set]}
     - {names: [wg], reads: [show*, genkey, genpsk, pubkey], writes: [set*, addconf, syncconf]}
     - {names: [ovs-vsctl, ovs-ofctl, ovn-nbctl], reads: [show, list*, get*, find, br-exists, br-to-*, br-get-*, port-to-br, dump-*],

@@ -59,7 +59,7 @@ library:
     # Any word of an option's name.
     tuning_options: [timeout, retries, retry, proxy, ssl, tls, verify, insecure, delay, validate_certs, http_agent, ca_path,
                      ca_cert, executable]
-    login_options: [login, logout, logon, auth, authenticate, authentication, connection, provider, credentials, token, session]
+    login_options: [login, logout, logon, auth, authenticate, authentication, authorize, connection, provider, credentials, token, session]
     # The last word of an option's name, or its last two.
     secret_options: [password, passwd, passphrase, pwd, token, secret, api_key, apikey, access_key, secret_key, private_key,
                      client_key, client_cert, community, authkey, privkey]
@@ -70,9 +70,9 @@ library:
     # Choices that sound like an operation which only reads.
     reading_choices: [list, get, info, query, read, show, facts, status, describe, search, getall, getkeys, listing]
 
-    # A file is a log if one of these is a word of its option, or of the function that writes it.
-    logging: [log, logs, logfile, logger, logging, debug, trace, output_path, lock, lockfile]
-    scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock]
+    # A file is a log if one of these is a word of its option, or of the function or class that writes it.
+    logging: [log, logs, logfile, logger, logging, debug, trace, telemetry, output_path, lock, lockfile]
+    scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock, "*/.cache"]
     volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix]
     volatile_keys: [uptime, sysuptime, uptime_seconds, pid, pids, ppid, cpu_load, loadavg, load_average, load_avg, token,
                     date_time, current_time]

@@ -99,6 +99,14 @@ def load_params() -> Any:
     return factlint.arguments()
 
 
+def is_string(value: Any) -> Any:
+    return isinstance(value, str)
+
+
+def is_sequence(value: Any, include_strings: Any = False) -> Any:
+    return isinstance(value, (list, tuple, set)) or (include_strings and is_string(value))
+
+
 def dict_merge(base: Any, other: Any) -> Any:
     return {**base, **other}
 

@@ -465,7 +465,17 @@ impl<'a> Machine<'a> {
     fn is_instance(&mut self, value: Val<'a>, classes: Val<'a>) -> Cond {
         if let Val::Object(tuple) = classes {
             return self.entries(tuple).iter().fold(Cond::NEVER, |any, class| {
-                let is = self.is_instance(value, class.value);
+                // Tuples nest, but cannot hold themselves as lists can.
+                let is = match class.value {
+                    Val::Object(inner)
+                        if !inner.is(Container::Tuple)
+                            || !tuple.is(Container::Tuple)
+                            || self.is_dead() =>
+                    {
+                        Cond::NEVER
+                    }
+                    inner => self.is_instance(value, inner),
+                };
                 self.logic.or(any, is)
             });
         }

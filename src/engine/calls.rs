@@ -312,6 +312,7 @@ impl<'a> Machine<'a> {
                 && self.spent() > limits::SMALL_MODULE
                 && mark.is_followed_by(self.mark())
                 && function.name() != "__init__"
+                && !self.library.is_model(function.outer.program())
             {
                 self.learn(
                     call,

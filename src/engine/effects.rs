@@ -53,7 +53,15 @@ impl<'a> Machine<'a> {
             .calls()
             .filter(|call| !self.library.is_model(call.function.outer.program()))
             .take(2)
-            .any(|call| self.library.is_about_logging(call.function.name()))
+            .any(|call| {
+                let class = if let Val::Object(instance) = call.receiver {
+                    instance.class()
+                } else {
+                    None
+                };
+                self.library.is_about_logging(call.function.name())
+                    || class.is_some_and(|class| self.library.is_about_own_log(class.name))
+            })
         {
             return Cond::NEVER;
         }
@@ -122,7 +130,13 @@ impl<'a> Machine<'a> {
             }
             _ => callee.name,
         };
-        self.note_call(paths, Certainty::of(call.does == Does::Write), name);
+        let certainty = match callee.sort {
+            Sort::Client | Sort::Reply if call.does == Does::Write && !call.files => {
+                Certainty::Named
+            }
+            _ => Certainty::of(call.does == Does::Write),
+        };
+        self.note_call(paths, certainty, name);
     }
 
     pub fn run_command(
@@ -178,6 +192,14 @@ impl<'a> Machine<'a> {
                 }
             }
         }
+        // Where the program may also be one that is not known, the known one speaks for both.
+        let names: Vec<_> = found.iter().map(|found| found.2.clone()).collect();
+        found.retain(|found| {
+            !names.iter().any(|name| {
+                name.strip_suffix(&found.2)
+                    .is_some_and(|program| program.ends_with(' '))
+            })
+        });
         for (mut paths, is_sure, name) in found {
             writes = true;
             paths.check = if is_told {

@@ -1,6 +1,6 @@
 //! Subscripts and slices.
 
-use super::logic::Cond;
+use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::record::Slip;
 use super::value::{Entry, Identity, Kind, Object, Sort, Unknown, Val};
@@ -57,7 +57,7 @@ impl<'a> Machine<'a> {
                 },
             );
         }
-        if key.is_constant() && !mapping.open.get() {
+        if key.is_constant() && !mapping.open.get() && present.check == Formula::FALSE {
             self.note_slip(Slip::MissingKey, !present);
         }
         let narrows = self.purpose == Purpose::Facts

@@ -70,3 +70,5 @@ pub const CHEAP_PASS: u32 = 30;
 pub const FRUGAL_DEPTH: u32 = 4;
 /// Paths that are tried as an example of a finding, before it is dropped.
 pub const WITNESSES: usize = 4;
+/// So few constants are likely the words of a command, each of which counts.
+pub const FEW_NAMES: usize = 8;

@@ -16,12 +16,15 @@ impl<'a> Machine<'a> {
         let members = self.members(iterable);
         self.looping(otherwise, |machine| {
             let (start, mark) = (machine.spent(), machine.mark());
+            let is_list_of_names = members.len() <= limits::FEW_NAMES
+                && members.iter().all(|member| member.value.is_constant());
             for (index, member) in members.iter().enumerate() {
                 if machine.is_dead() {
                     break;
                 }
                 let rest = &members[index..];
-                let allowance = machine.unrolling_allowance(machine.mark() == mark);
+                let allowance =
+                    machine.unrolling_allowance(machine.mark() == mark && !is_list_of_names);
                 // Loops that copy options into attributes are cheap, and the rest of the run needs them.
                 let allowance =
                     allowance.max((index as u32 * limits::CHEAP_PASS).min(limits::UNROLLED_STEPS));
@@ -39,6 +42,7 @@ impl<'a> Machine<'a> {
     }
 
     fn unrolling_allowance(&self, is_quiet: bool) -> u32 {
+        let is_quiet = is_quiet && !self.library.is_model(self.program());
         match self.purpose {
             Purpose::Effects if is_quiet && !self.record.declarations.is_empty() => {
                 self.allowance()
@@ -54,11 +58,7 @@ impl<'a> Machine<'a> {
     fn stand_in(&mut self, members: &[Entry<'a>]) -> Entry<'a> {
         let values = members.iter().map(|member| member.value);
         let (identity, taint) = self.sources(Identity::of("member"), values);
-        let taint = if self.purpose == Purpose::Facts {
-            self.join(taint, super::taint::Taint::of(Flags::LOST))
-        } else {
-            taint
-        };
+        let taint = self.join(taint, super::taint::Taint::of(Flags::LOST));
         Entry {
             value: self.data(identity, taint),
             present: Cond::ALWAYS,

@@ -1,7 +1,7 @@
 //! What a run leaves behind, from which the verdicts are drawn.
 
 use super::limits;
-use super::logic::{Cond, Formula};
+use super::logic::{AtomId, Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::taint::Flags;
 use super::value::{Here, Object, Unknown, Val};
@@ -55,6 +55,8 @@ pub struct Effect<'a> {
     pub action: &'a str,
     /// How many failures were on record before it.
     pub failures: usize,
+    /// The newest test before it. Later ones may be about its outcome.
+    pub last_test: AtomId,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -98,6 +100,8 @@ pub struct Record<'a> {
     pub disturbances: Vec<Cond>,
     /// For each read of the target, how many of those came before it was first made.
     pub reads: rustc_hash::FxHashMap<u64, usize>,
+    /// Some conditions of the run were too large to keep exact.
+    pub is_blurred: bool,
     /// The module has read its own arguments.
     pub has_started: bool,
     /// Some of what the module returns was past a limit.
@@ -105,7 +109,7 @@ pub struct Record<'a> {
     /// The run came by source that the parser could not read.
     pub met_unparsed: bool,
     /// The atoms for exceptions of calls that only one mode makes.
-    pub raised_in_one_mode: Vec<super::logic::AtomId>,
+    pub raised_in_one_mode: Vec<AtomId>,
     /// How often something has looked at the flag of check mode, or at what follows from it.
     pub consulted: u32,
     /// How many commands, statements and requests were judged by their text.
@@ -165,6 +169,7 @@ impl<'a> Machine<'a> {
             certainty,
             action,
             failures,
+            last_test: self.logic.newest_atom(),
         });
         self.disturb(paths);
     }
@@ -237,6 +242,7 @@ impl<'a> Machine<'a> {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
             || !mentions(value, fatal, &mut 64)
+            || slip == Slip::UsesNone && !is_set_in_one_mode(value, &mut 64)
         {
             return;
         }
@@ -259,4 +265,22 @@ fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
         }
         _ => value.is(wanted),
     }
+}
+
+/// Whether an alternative was assigned behind a guard. Otherwise the modes differ only in what
+/// their reads give, which they may well agree on.
+fn is_set_in_one_mode(value: Val, budget: &mut u32) -> bool {
+    let Val::Choice(choice) = value else {
+        return false;
+    };
+    *budget = budget.saturating_sub(1);
+    let is_reread = matches!(
+        (choice.then, choice.otherwise),
+        (Val::Unknown(_), Val::Unknown(_))
+    );
+    let is_guard = !choice.cond.has_both_modes() || !(!choice.cond).has_both_modes();
+    is_guard && !is_reread
+        || *budget > 0
+            && (is_set_in_one_mode(choice.otherwise, budget)
+                || is_set_in_one_mode(choice.then, budget))
 }

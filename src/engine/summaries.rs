@@ -139,6 +139,10 @@ impl<'a> Machine<'a> {
         parameters: &[Val<'a>],
     ) -> Option<Stored<'a>> {
         let is_active = |value: &Val| matches!(value, Val::Function(_) | Val::Bound(_));
+        // A model is the meaning of an operator or a call, which a stand-in would lose.
+        if self.library.is_model(function.outer.program()) {
+            return None;
+        }
         // What a constructor stores is what the rest of the run goes by.
         if function.name() == "__init__" || parameters.iter().any(is_active) {
             return None;
@@ -383,6 +387,7 @@ impl<'a> Machine<'a> {
                 let entries = self.entries(object);
                 let telling = entries.iter().filter(|entry| {
                     texts_matter
+                        || matches!(entry.value, Val::Function(_) | Val::Bound(_) | Val::Bool(_))
                         || entry
                             .key
                             .as_str()

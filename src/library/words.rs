@@ -326,10 +326,17 @@ impl Library {
         any_word(&self.words.logging, name) || self.words.logging.contains(name)
     }
 
+    /// Only the last word of a class counts: a `LogRotation` manages the target's logs.
+    pub fn is_about_own_log(&self, class: &str) -> bool {
+        ends_in(&self.words.logging, class)
+    }
+
     pub fn is_scratch_path(&self, path: &str) -> bool {
         let is_scratch = |pattern: &String| {
             if pattern.starts_with('/') {
                 path.starts_with(pattern)
+            } else if let Some(part) = pattern.strip_prefix('*') {
+                path.contains(part)
             } else if pattern.ends_with(':') {
                 let drive = path.get(..pattern.len());
                 drive.is_some_and(|drive| drive.eq_ignore_ascii_case(pattern))

@@ -61,8 +61,9 @@ impl Machine<'_> {
                 this: truth.real,
                 opposite: said.real,
             };
-            if let Some(paths) = self.disagreement(check, real, reports) {
-                found.extend(self.explain(paths, reports));
+            if let Some((paths, widened)) = self.disagreement(check, real, reports) {
+                let when = self.needs(widened);
+                found.extend(self.explain(paths, reports, when));
             }
         }
         found
@@ -70,12 +71,13 @@ impl Machine<'_> {
 
     /// Blurs hide which tests a report rests on. So the modes are compared around one path at a
     /// time, where the tests that both make are fixed and the rest can be spelt out.
+    /// Gives the paths, and the same for as many values of the options as disagree too.
     fn disagreement(
         &mut self,
         check: Reports,
         real: Reports,
         check_says_changed: bool,
-    ) -> Option<Formula> {
+    ) -> Option<(Formula, Formula)> {
         let mut candidates = self.logic.all(check.this, real.this);
         if candidates == Formula::FALSE {
             return None;
@@ -109,11 +111,54 @@ impl Machine<'_> {
             let question = self.question_around(check, real, check_says_changed, &literals);
             literals.retain(|literal| question.shared.contains(&literal.0));
             match self.disagreement_around(&question, &literals) {
-                Some(paths) if paths != Formula::FALSE => return Some(paths),
+                Some(paths)
+                    if paths != Formula::FALSE && !self.is_degenerate(&question, &literals) =>
+                {
+                    return Some((paths, self.widened(&question, literals).unwrap_or(paths)));
+                }
                 _ => candidates = self.logic.all(candidates, !path),
             }
         }
         None
+    }
+
+    /// In a large module, options under which the real run can never report a change are more likely
+    /// ones that it was not followed under.
+    fn is_degenerate(&mut self, question: &Question, literals: &[(AtomId, bool)]) -> bool {
+        let mut inputs = literals
+            .iter()
+            .copied()
+            .filter(|literal| self.is_about_input(literal.0))
+            .collect();
+        question.check_says_changed
+            && self.record.is_blurred
+            && self.logic.localised(question.real.opposite, &mut inputs) == Some(Formula::FALSE)
+    }
+
+    /// Frees one option after another, so that a finding names only those that it needs.
+    fn widened(
+        &mut self,
+        question: &Question,
+        mut literals: Vec<(AtomId, bool)>,
+    ) -> Option<Formula> {
+        let mut widest = None;
+        for index in 0..self.options.len() {
+            let conds: Vec<_> = self.options[index]
+                .constants
+                .iter()
+                .map(|constant| constant.1.real)
+                .collect();
+            let atoms = self.logic.tests_in(&conds, &Locality::default());
+            let mut fewer = literals.clone();
+            fewer.retain(|literal| !atoms.contains(&literal.0));
+            if fewer.len() < literals.len()
+                && let Some(paths) = self.disagreement_around(question, &fewer)
+                && paths != Formula::FALSE
+            {
+                (literals, widest) = (fewer, Some(paths));
+            }
+        }
+        widest
     }
 
     /// Which tests the modes share depends on the options, so those of the path are fixed first.
@@ -220,22 +265,42 @@ impl Machine<'_> {
                 self.logic.all(blind, !wrote)
             }
             false => {
-                let skipped = self
-                    .record
-                    .effects
-                    .iter()
-                    .filter(|effect| effect.paths.check == Formula::FALSE);
-                let wrote = self.any_within(
-                    skipped.map(|effect| effect.paths.real).collect(),
-                    shown,
-                    locality,
-                )?;
-                self.logic.any(wrote, blind)
+                let written = self.written_and_reported(real, shown, locality)?;
+                self.logic.any(written, blind)
             }
         };
         let shown = self.logic.all(shown, proof);
         let shown = self.for_all(shown, Self::is_doubtful);
         Some(self.without_exceptions(shown))
+    }
+
+    /// Where the real run reports a change whatever comes of its first write that check mode skips.
+    /// If the reply decides, check mode may have predicted it rightly.
+    fn written_and_reported(
+        &mut self,
+        real: Reports,
+        paths: Formula,
+        locality: &mut Locality,
+    ) -> Option<Formula> {
+        let (mut unwritten, mut reported) = (paths, Formula::FALSE);
+        for effect in self.record.effects.clone() {
+            if effect.paths.check != Formula::FALSE || unwritten == Formula::FALSE {
+                continue;
+            }
+            let writes = self.logic.localised(effect.paths.real, locality)?;
+            let first = self.logic.exactly_all(unwritten, writes)?;
+            if first != Formula::FALSE {
+                let mut later = self.atoms_of(real);
+                later.retain(|&atom| atom > effect.last_test && !self.is_about_input(atom));
+                let certain = self.certain(real, &later)?;
+                let certain = self.logic.all(first, certain);
+                (reported, unwritten) = (
+                    self.logic.any(reported, certain),
+                    self.logic.all(unwritten, !writes),
+                );
+            }
+        }
+        Some(reported)
     }
 
     /// Where check mode reports this whatever it finds on the target.
@@ -278,7 +343,12 @@ impl Machine<'_> {
         })
     }
 
-    fn explain(&mut self, paths: Formula, reports: bool) -> Option<WrongChanged> {
+    fn explain(
+        &mut self,
+        paths: Formula,
+        reports: bool,
+        when: Vec<String>,
+    ) -> Option<WrongChanged> {
         let (mut ends, mut paths) = (self.record.relayed_exits.clone(), paths);
         ends.extend(self.record.exits.iter().map(|exit| (exit.here, exit.paths)));
         let mut end = |machine: &mut Self, half: fn(Cond) -> Formula| {
@@ -325,7 +395,7 @@ impl Machine<'_> {
         self.extend_trail(&mut trail, earlier, in_check, last);
         Some(WrongChanged {
             check_mode_reports: reports,
-            when: self.needs(paths),
+            when,
             trail,
         })
     }

@@ -21,6 +21,7 @@ impl<'a> Machine<'a> {
         let halted = self.record.halted.take();
         self.steps = 0;
         self.defining += 1;
+        self.record.is_blurred = self.logic.blurred > 0;
         self.logic.work = 0;
         let mut behaviour = Behaviour {
             check_mode: self.check_mode(),
@@ -45,7 +46,7 @@ impl<'a> Machine<'a> {
             name: option.name.to_owned(),
             place: self.place(option.site),
         }));
-        behaviour.results = self.results();
+        behaviour.results = self.results(behaviour.returns_facts == ReturnsFacts::Yes);
         behaviour.exits = self.exit_places();
         behaviour.writes = self.writes();
         behaviour.reports_changed = self.reports_changed();
@@ -175,8 +176,10 @@ impl<'a> Machine<'a> {
             .any(|file| file.program.has_code())
     }
 
-    fn results(&mut self) -> Vec<Named> {
-        let entries = self.result_entries();
+    /// `exactly` leaves out what is only stored on the way to a failure, which takes time.
+    fn results(&mut self, exactly: bool) -> Vec<Named> {
+        let mut entries = self.result_entries();
+        entries.retain(|(_, entry)| !exactly || self.can_happen(entry.present));
         let others = entries
             .iter()
             .filter(|(_, entry)| entry.key.as_str() != Some(FACTS_KEY));
@@ -315,7 +318,10 @@ impl<'a> Machine<'a> {
                 .iter()
                 .filter_map(|(constant, _)| spell(*constant))
                 .collect();
-            if possible.len() < all.len()
+            let default = self.option_field(index, "default");
+            let is_default = matches!((&possible[..], default), ([(only @ Val::Bool(_), _)], Some(default)) if only.is(default));
+            if !is_default
+                && possible.len() < all.len()
                 && spelt.len() == possible.len()
                 && (1..=3).contains(&spelt.len())
             {

@@ -87,7 +87,13 @@ impl<'a> Machine<'a> {
         if effect.certainty == Certainty::Sure {
             return true;
         }
-        let is_routine = self.is_routine(effect);
+        // A call that is made as a matter of routine carries reads too, wherever else it is made.
+        let mut alike = self.record.effects.clone();
+        alike.retain(|other| other.here.site == effect.here.site && other.action == effect.action);
+        let is_routine = alike
+            .first()
+            .is_some_and(|first| effect.action.starts_with("calls") && self.is_routine(first))
+            || self.is_routine(effect);
         if effect.certainty == Certainty::Named && !(is_routine && self.record.consulted > 0)
             || !is_routine
                 && !effect.action.contains("HTTP")
@@ -134,7 +140,7 @@ impl<'a> Machine<'a> {
                 return Formula::FALSE;
             }
         }
-        let is_blind = !effect.paths.depends_on_mode();
+        let is_blind = self.record.consulted == 0;
         let sure = self.for_all(effect.paths.check, |machine, atom| {
             machine.is_doubtful(atom) && !(is_blind && !machine.hides_mode(atom))
         });
