@@ -48,6 +48,7 @@ pub use provider_meta::MetaUse;
 pub use respell::Spelling;
 
 use crate::behaviour::{Behaviour, Support};
+use crate::rewrite::docs::{self, EXAMPLES};
 use crate::source::Unreadable;
 use crate::workspace::{Memo, Module, Workspace};
 use by_path::PathSet;
@@ -164,6 +165,18 @@ impl Setting<'_> {
         survey::survey(&project, Notes::new(&project, &selected, &spelling))
     }
 
+    /// The `EXAMPLES` of those modules of a collection that mention `ansible_facts`.
+    fn examples_in(&self, root: &Path) -> impl Iterator<Item = String> {
+        let (files, folder) = (&self.workspace.files, root.join("plugins/modules"));
+        let modules = files.is_folder(&folder).then(|| files.walk(&folder));
+        modules.into_iter().flatten().filter_map(|path| {
+            let text = files.source(&path).ok()?.text;
+            memchr::memmem::find(text.as_bytes(), b"ansible_facts")?;
+            let examples = docs::find(&path, &text, EXAMPLES).ok()??;
+            Some(text[examples].to_owned())
+        })
+    }
+
     fn spelling_in(&self, root: &Path) -> Spelling {
         let habit = || {
             let files = self.files_below(root);
@@ -176,7 +189,10 @@ impl Setting<'_> {
                 .iter()
                 .filter(has_jinja)
                 .filter_map(|file| self.workspace.files.source(file).ok());
+            // Ansible's own warning suggests brackets.
             Spelling::usual(sources.map(|source| source.text))
+                .or_else(|| Spelling::usual(self.examples_in(root)))
+                .unwrap_or(Spelling::Brackets)
         };
         self.spelling
             .unwrap_or_else(|| self.habits.get(root.to_owned(), habit))

@@ -30,8 +30,8 @@ pub enum Spelling {
 }
 
 impl Spelling {
-    /// What most of these texts use. Ansible's own warning suggests brackets.
-    pub fn usual(texts: impl Iterator<Item = String>) -> Self {
+    /// What most of these texts use, if either leads.
+    pub fn usual(texts: impl Iterator<Item = String>) -> Option<Self> {
         const NAME: &str = "ansible_facts";
         let finder = memchr::memmem::Finder::new(NAME);
         let mut lead = 0_i64;
@@ -45,7 +45,7 @@ impl Spelling {
                 }
             }
         }
-        if lead > 0 { Self::Dots } else { Self::Brackets }
+        (lead != 0).then_some(if lead > 0 { Self::Dots } else { Self::Brackets })
     }
 
     /// `['name']` or `.name`: this spelling if it works here, else the other.

@@ -99,6 +99,17 @@ fn examples_are_fixed_within_their_string() {
 }
 
 #[test]
+fn a_collection_without_tasks_spells_as_its_examples_do() {
+    let project = Project::collection();
+    project.write(
+        "plugins/modules/other.py",
+        "EXAMPLES = '''\n- debug: var=ansible_facts.lo'''\nansible_facts['a'] = ansible_facts['b']\n",
+    );
+    let text = "DOCUMENTATION = 'module: thing'\nEXAMPLES = '''\n- debug: var=«ansible_lo→ansible_facts.lo»'''\n";
+    check_fix(&project, "plugins/modules/thing.py", text);
+}
+
+#[test]
 fn what_is_not_safe_is_reported_and_left() {
     let (project, _) = marked(
         r#"
