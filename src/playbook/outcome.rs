@@ -149,7 +149,7 @@ impl Outcome {
     }
 
     /// `is defined`, or with `expected` false, `is undefined`.
-    pub fn is_defined(self, expected: bool) -> Self {
+    pub fn tested_defined(self, expected: bool) -> Self {
         let truth = match self.value {
             Known::Unknown => None,
             Known::Undefined => Some(!expected),

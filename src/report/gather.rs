@@ -37,7 +37,7 @@ pub fn gather(request: &Request) -> Result<(Report, Vec<Unreadable>)> {
     let (workspace, rulebook) = (linter.analyser.workspace, &linter.policy.rulebook);
     let mut profiles = profiles(linter.policy, linter.rules);
     let levels: Vec<_> = profiles.iter().map(|p| p.levels.clone()).collect();
-    let rules = &levels.iter().cloned().flatten().collect();
+    let rules = &levels.iter().flat_map(Clone::clone).collect();
     let compared = Linter { rules, ..linter }.compare(paths, &levels, Summary::of)?;
     let summaries: Vec<_> = (compared.modules.into_iter())
         .map(|(module, summary)| (module, summary.unwrap_or_else(Summary::unreadable)))

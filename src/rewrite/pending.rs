@@ -30,10 +30,10 @@ impl Files for Changes {
     }
 
     fn walk(&self, folder: &Path) -> Vec<PathBuf> {
-        let mut files = Disk
-            .is_folder(folder)
-            .then(|| Disk.walk(folder))
-            .unwrap_or_default();
+        let mut files = match Disk.is_folder(folder) {
+            true => Disk.walk(folder),
+            false => Vec::new(),
+        };
         files.retain(|path| self.pending(path) != Some(&Stored::Absent));
         files.extend(self.new_below(folder).map(Path::to_owned));
         files.sort_unstable();

@@ -23,9 +23,11 @@ impl Preview<'_> {
             return subject.and(status);
         }
         let truth = match (name, &subject.value) {
-            ("defined" | "undefined", _) => return subject.is_defined(name == "defined"),
+            ("defined" | "undefined", _) => return subject.tested_defined(name == "defined"),
             // Before ansible-core 2.19, these are false of what is undefined.
-            ("mapping" | "string" | "number", Known::Undefined) => return subject.is_defined(true),
+            ("mapping" | "string" | "number", Known::Undefined) => {
+                return subject.tested_defined(true);
+            }
             ("sameas" | "eq" | "equalto", value) if let [other] = &test.args.positional[..] => {
                 value.equals(&Known::of_literal(other))
             }

@@ -138,7 +138,7 @@ fn tested(subject: Outcome, test: &[Expr]) -> Outcome {
     let truth = match (test.first().and_then(Expr::as_str), test) {
         (_, []) => subject.value.truth(),
         (Some(name @ ("defined" | "undefined")), _) => {
-            return subject.is_defined(name == "defined");
+            return subject.tested_defined(name == "defined");
         }
         (Some("eq" | "==" | "equalto"), [_, other]) => {
             subject.value.equals(&Known::of_literal(other))

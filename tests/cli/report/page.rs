@@ -86,7 +86,7 @@ fn the_helpers_within_a_long_trail_are_folded() {
     let project = Project::collection();
     for (name, next) in [("a", "b"), ("b", "c"), ("c", "d")] {
         let code = format!("from . import {next}\n\n\ndef run():\n    {next}.run()\n");
-        project.write(&format!("plugins/module_utils/{name}.py"), code);
+        project.write(format!("plugins/module_utils/{name}.py"), code);
     }
     project.write(
         "plugins/module_utils/d.py",
