@@ -306,7 +306,7 @@ impl<'a> Machine<'a> {
             (_, Val::Unbound) => Val::None,
             (_, returned) => returned,
         };
-        if self.purpose == super::machine::Purpose::Effects && !self.path.is_never() {
+        if self.may_summarise() && !self.path.is_never() {
             result = self.merge_unknown_cases(result);
             if self.spent() - call.started > limits::HELPER_STEPS
                 && self.spent() > limits::SMALL_MODULE

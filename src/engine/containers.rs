@@ -404,6 +404,10 @@ impl<'a> Machine<'a> {
 
     pub fn has_member(&mut self, object: &'a Object<'a>, member: Val<'a>) -> Cond {
         self.ask(member, |machine, member| {
+            if let (Some(table), Val::Str(text)) = (object.deferred.get(), member) {
+                machine.steps += 1;
+                return Cond::of(table.has_string(text));
+            }
             if object.is_keyed() {
                 return machine.find(object, member).0;
             }

@@ -1,6 +1,8 @@
 //! Control dependence: which options and origins decide between paths. Only a run for facts asks.
 
-use super::logic::{Atom, AtomId, Cond, Formula};
+use rustc_hash::FxHashSet;
+
+use super::logic::{Atom, AtomId, Cond, Formula, Locality};
 use super::machine::{Machine, Purpose};
 use super::taint::{Flags, Link, Passage, Taint};
 
@@ -19,7 +21,7 @@ impl Machine<'_> {
         if taint.covers(self.decisive(at_most)) {
             return taint;
         }
-        let Some(deciding) = self.logic.within(holds.real, paths.real) else {
+        let Some(deciding) = self.deciding(holds.real, paths.real) else {
             return self.join(taint, Taint::of(Flags::LOST));
         };
         let mut atoms: Vec<_> = self.logic.support(deciding).into_iter().collect();
@@ -50,6 +52,23 @@ impl Machine<'_> {
         taint
     }
 
+    /// A simple form of `holds` among `paths`, without blurs if they can be spelt out.
+    fn deciding(&mut self, holds: Formula, paths: Formula) -> Option<Formula> {
+        let rough = self.logic.within(holds, paths)?;
+        let is_blurred = self
+            .logic
+            .support(rough)
+            .iter()
+            .any(|&atom| matches!(self.logic.atom(atom), Atom::Blur(_)));
+        let mut spelt = || {
+            let mut everywhere = Locality::default();
+            let holds = self.logic.localised(rough, &mut everywhere)?;
+            let paths = self.logic.localised(paths, &mut everywhere)?;
+            self.logic.within(holds, paths)
+        };
+        is_blurred.then(&mut spelt).flatten().or(Some(rough))
+    }
+
     /// Like `with_control`, without the work: an option among the tests only shows that it may matter.
     pub fn with_rough_control(&mut self, taint: Taint, holds: Cond, paths: Cond) -> Taint {
         let (tested, around) = (
@@ -70,6 +89,33 @@ impl Machine<'_> {
         }
     }
 
+    /// Whether an option comes to a taint by some way that has no test on it.
+    pub fn flows_as_data(&self, taint: Taint, option: u64) -> bool {
+        let (mut pending, mut seen) = (vec![taint], FxHashSet::default());
+        while let Some(taint) = pending.pop() {
+            if taint.options & option == 0 || !seen.insert(taint.link) {
+                continue;
+            }
+            match (taint.link as usize)
+                .checked_sub(1)
+                .and_then(|index| self.links.get(index))
+            {
+                Some(&Link::Both(first, second)) => pending.extend([first, second]),
+                Some(Link::Through {
+                    passage: Passage::Tested,
+                    ..
+                }) => {}
+                Some(&Link::Through {
+                    from,
+                    passage: Passage::Call(_),
+                    ..
+                }) => pending.push(from),
+                _ => return true,
+            }
+        }
+        false
+    }
+
     /// The part of a test's taint that carries over to what the test decides.
     fn decisive(&self, tested: Taint) -> Taint {
         tested
@@ -77,7 +123,7 @@ impl Machine<'_> {
             .without_options(self.roles.tuning | self.roles.secret | self.roles.used_to_connect)
     }
 
-    fn taint_of_atom(&mut self, atom: AtomId) -> Taint {
+    pub fn taint_of_atom(&mut self, atom: AtomId) -> Taint {
         match *self.logic.atom(atom) {
             Atom::Test(ref test) => test.taint,
             Atom::Blur(meaning) => self.taint_of_tests(meaning),

@@ -57,7 +57,7 @@ pub const FACTS_THRIFTY_FROM: u32 = 30_000;
 /// Values that are searched for what one value depends on, in a run for effects.
 pub const WALKED: u32 = 40;
 /// Paths on which the two modes' reports are compared, where they cannot be compared on all at once.
-pub const COMPARED_PATHS: usize = 6;
+pub const COMPARED_PATHS: usize = 3;
 /// Effects of a costly call that are recorded again when it is not run again.
 pub const REPLAYED_EFFECTS: usize = 4;
 /// Past this many optional pieces, a command is spelt without the flags that cannot decide anything.
@@ -72,3 +72,7 @@ pub const FRUGAL_DEPTH: u32 = 4;
 pub const WITNESSES: usize = 4;
 /// So few constants are likely the words of a command, each of which counts.
 pub const FEW_NAMES: usize = 8;
+/// Steps after which a run for facts, too, follows a costly read once for each kind of question.
+pub const LARGE_FACTS_MODULE: u32 = 12_000;
+/// Nodes visited, after which no more paths are compared.
+pub const COMPARISON_WORK: u32 = 12_000;

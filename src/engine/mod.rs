@@ -152,7 +152,7 @@ pub fn analyse(
         behaviour.facts = run(Purpose::Facts)
             .describe_facts(&mut behaviour.notes)
             .or_else(|| effects.describe_facts(&mut behaviour.notes));
-    } else if effects.record.lost_results && triage::may_return_facts(subject, programs) {
+    } else if effects.record.lost_results && triage::spells_the_key_itself(subject) {
         let mut notes = Vec::new();
         behaviour.facts = run(Purpose::Facts).describe_facts(&mut notes);
         if behaviour.facts.is_some() {

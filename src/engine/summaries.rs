@@ -1,5 +1,5 @@
 //! Stands in for calls that cost much and cannot bear on check mode: helpers that only compute,
-//! and reads that have been followed before. A run for facts needs their values, and runs them all.
+//! and reads that have been followed before.
 
 use std::ptr;
 
@@ -12,7 +12,7 @@ use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::record::Unfollowed;
 use super::scopes::Frame;
-use super::taint::{Flags, Taint};
+use super::taint::{Flags, Passage, Taint};
 use super::triage::FACTS_KEY;
 use super::value::{Call, Entry, Function, Identity, Object, Sort, Unknown, Val};
 
@@ -90,6 +90,11 @@ impl<'a> Machine<'a> {
             consulted: record.consulted,
             declarations: record.declarations.len(),
         }
+    }
+
+    /// A run for facts needs values, so it stands in for reads only in a very large module.
+    pub fn may_summarise(&self) -> bool {
+        self.purpose == Purpose::Effects || self.spent() > limits::LARGE_FACTS_MODULE
     }
 
     /// The steps that one call or loop may take. A small module is followed in full.
@@ -212,7 +217,9 @@ impl<'a> Machine<'a> {
             }
         }
         self.replay(&quiet);
-        let taint = self.join(model.taint, taint);
+        let asked = self.question_asked(taint);
+        let asked = self.through(asked, Passage::Call(function.name()), Flags::NONE);
+        let taint = self.join(model.taint, asked);
         self.may_raise(taint);
         let read = self.observed(Unknown {
             identity,
@@ -284,6 +291,16 @@ impl<'a> Machine<'a> {
             _ => value.is_constant() || matches!(value, Val::Text(_)),
         };
         let (identity, taint) = self.sources(Identity::of(0), [result]);
+        let is_reply = taint.has(Flags::HOST | Flags::EXTERNAL)
+            && cases
+                .iter()
+                .all(|case| matches!(case.1, Val::Unknown(_) | Val::None));
+        if self.purpose == Purpose::Facts && !is_reply {
+            return;
+        }
+        let (arguments, asked) =
+            self.sources(Identity::of(call.function.name()), given.iter().copied());
+        let taint = taint.without_options(asked.options);
         let data = match cases[..] {
             [
                 (
@@ -322,9 +339,7 @@ impl<'a> Machine<'a> {
             }
             _ => return,
         };
-        let arguments = self
-            .sources(Identity::of(call.function.name()), given.iter().copied())
-            .0;
+
         let texts_matter = ran_text || effects.0 < effects.1 || data.is_none();
         let quiet = Quiet {
             signature: self.signature(given, texts_matter),

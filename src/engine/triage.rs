@@ -21,6 +21,14 @@ fn spells_the_key(program: &Program) -> bool {
                 .is_none_or(|suffix| suffix != "py"))
 }
 
+pub fn spells_the_key_itself(subject: &Subject) -> bool {
+    subject
+        .code
+        .iter()
+        .chain(&subject.action)
+        .any(|file| file.program.remembered(spells_the_key))
+}
+
 /// Whether any file that the module can reach spells `ansible_facts`, or is not at hand.
 pub fn may_return_facts(subject: &Subject, programs: &dyn Programs) -> bool {
     let mut files: Vec<File> = subject.code.into_iter().chain(subject.action).collect();

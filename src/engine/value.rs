@@ -11,7 +11,7 @@ use super::logic::Cond;
 use super::scopes::Frame;
 use super::taint::Taint;
 use crate::library::Node;
-use crate::syntax::ir::{Container, ExprId, Item, Program, Rows, Scope};
+use crate::syntax::ir::{Container, Expr, ExprId, Item, Program, Rows, Scope};
 
 #[derive(Clone, Copy)]
 pub enum Val<'a> {
@@ -133,6 +133,16 @@ pub enum Kind<'a> {
 pub struct Deferred<'a> {
     pub program: &'a Program,
     pub items: Rows<Item>,
+}
+
+impl Deferred<'_> {
+    /// Whether a member, or a key, is this string.
+    pub fn has_string(self, wanted: &str) -> bool {
+        self.program.items(self.items).iter().any(|&item| {
+            matches!(item, Item::Plain(first) | Item::Keyed(first, _)
+                if matches!(self.program.expr(first), Expr::Str(text) if self.program.text(text) == wanted))
+        })
+    }
 }
 
 pub struct Object<'a> {

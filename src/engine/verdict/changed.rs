@@ -88,14 +88,17 @@ impl Machine<'_> {
                 .disagreement_around(&question, &[])
                 .unwrap_or(candidates);
         }
-        let mut writes = self.record.effects.clone();
+        let (mut writes, started) = (self.record.effects.clone(), self.logic.work);
         writes.retain(|effect| !check_says_changed && effect.paths.check == Formula::FALSE);
         writes.dedup_by_key(|effect| effect.paths);
         let writes = writes
             .iter()
-            .take(limits::COMPARED_PATHS * 2)
+            .take(limits::COMPARED_PATHS * 3)
             .map(|effect| effect.paths.real);
         for focus in writes.chain([Formula::TRUE; limits::COMPARED_PATHS]) {
+            if self.logic.work - started > limits::COMPARISON_WORK {
+                break;
+            }
             let focused = self.logic.all(candidates, focus);
             let Some(path) = self
                 .logic

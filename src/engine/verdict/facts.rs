@@ -19,6 +19,17 @@ struct Fact<'a> {
 }
 
 impl Fact<'_> {
+    /// Whether its value is one of several constant texts, such as a word for what was done.
+    fn is_a_word(&self) -> bool {
+        let mut value = self.entry.value;
+        while let Val::Choice(choice) = value
+            && matches!(choice.then, Val::Str(_))
+        {
+            value = choice.otherwise;
+        }
+        matches!(value, Val::Str(_))
+    }
+
     fn name(&self) -> &str {
         self.entry.key.as_str().unwrap_or("*")
     }
@@ -185,7 +196,10 @@ impl<'a> Machine<'a> {
         let mut possible = untouched
             .into_iter()
             .filter(|paths| self.logic.witness(paths.real, &|_| false).is_some());
-        self.path = possible.next().unwrap_or(fact.entry.present);
+        self.path = possible
+            .next()
+            .filter(|_| !fact.is_a_word())
+            .unwrap_or(fact.entry.present);
         fact.taint = self
             .sources(
                 crate::engine::value::Identity::of(0),
@@ -206,12 +220,17 @@ impl<'a> Machine<'a> {
                 && fact.taint.options & !selecting == 0
                 && selects_others
         };
+        let acting = self.options_that_decide_writes();
+        let shapes = |fact: &Fact, option: u64| {
+            fact.taint.options & option != 0
+                && !is_record(fact)
+                && (acting & option == 0
+                    || fact.is_a_word()
+                    || self.flows_as_data(fact.taint, option))
+        };
         let mut shaping = Vec::new();
         for (index, option) in self.options.iter().enumerate().take(64) {
-            let Some(fact) = facts
-                .iter()
-                .find(|fact| fact.taint.options & bit(index) != 0 && !is_record(fact))
-            else {
+            let Some(fact) = facts.iter().find(|fact| shapes(fact, bit(index))) else {
                 continue;
             };
             let name = if index == 63 && self.options.len() > 64 {
@@ -234,6 +253,20 @@ impl<'a> Machine<'a> {
         }
         shaping.sort_by(|a, b| a.option.cmp(&b.option));
         shaping
+    }
+
+    /// What such an option decides beside the write is taken to follow from it.
+    fn options_that_decide_writes(&mut self) -> u64 {
+        let paths: Vec<_> = self
+            .record
+            .effects
+            .iter()
+            .map(|effect| effect.paths.real)
+            .collect();
+        let tests = self.logic.tests_in(&paths, &Default::default());
+        tests.into_iter().fold(0, |options, atom| {
+            options | self.taint_of_atom(atom).options
+        })
     }
 
     fn fact_step(&self, fact: &Fact<'a>, predicate: &str) -> Step {
