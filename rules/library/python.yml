@@ -54,6 +54,7 @@ library:
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 
     # Reads of the host.
+    - {does: read, files: true, names: [glob.glob, glob.iglob]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os

@@ -76,13 +76,14 @@ library:
     volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix]
     volatile_keys: [uptime, sysuptime, uptime_seconds, pid, pids, ppid, cpu_load, loadavg, load_average, load_avg, token,
                     date_time, current_time]
-    local_addresses: [localhost, 127.0.0.1, "[::1]", 169.254.169.254, metadata.google.internal]
+    local_addresses: [localhost, 127.0.0.1, "[::1]", 169.254.169.254, metadata.google.internal, /latest/meta-data, /latest/user-data]
 
     # Keys of a request's body that name the operation, and words that make a POST a question.
     operation_keys: [method, action, command, cmd, operation, op, query]
     reading_requests: [login, logout, logon, logoff, signin, auth, authenticate, token, tokens, session, sessions, oauth,
                        oauth2, search, query, queries, find, get, list, show, describe, lookup, fetch, read, info, status,
-                       check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping]
+                       check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping,
+                       retrieve, can, calculate, estimate, telemetry]
     # The first word of an SQL statement, or its first two.
     reading_statements: [select, show, describe, desc, explain, with, values, table, pragma, use, set, reset, begin, start,
                          commit, rollback, savepoint, release, declare, fetch, close, create temporary, create temp, lock, unlock]

@@ -8,6 +8,7 @@ use smallvec::SmallVec;
 
 use super::logic::Cond;
 use super::machine::{Machine, Purpose};
+use super::taint::{Flags, Taint};
 use super::value::{Entry, Identity, Kind, Object, Site, Sort, Unknown, Val};
 use crate::syntax::ir::{Container, Expr, ExprId, Item, Program};
 
@@ -127,7 +128,7 @@ impl<'a> Machine<'a> {
                 );
                 Val::Object(object)
             }
-            _ => self.data(Identity::of(id), super::taint::Taint::default()),
+            _ => self.data(Identity::of(id), Taint::default()),
         }
     }
 
@@ -511,6 +512,9 @@ impl<'a> Machine<'a> {
     /// Any element, key or value of an unknown value.
     pub fn element_of(&mut self, whole: &'a Unknown<'a>, name: &'static str) -> Val<'a> {
         let mut taint = whole.taint;
+        if name == VALUE && matches!(whole.sort, Sort::Option(_)) {
+            taint.flags = taint.flags | Flags::NESTED;
+        }
         // What is stored under a constant key is listed by itself.
         for entry in self
             .overlay(whole)

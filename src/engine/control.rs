@@ -22,6 +22,7 @@ impl Machine<'_> {
             return taint;
         }
         let Some(deciding) = self.deciding(holds.real, paths.real) else {
+            self.lost("return self.join(taint, "); // TEMP
             return self.join(taint, Taint::of(Flags::LOST));
         };
         let mut atoms: Vec<_> = self.logic.support(deciding).into_iter().collect();
@@ -43,6 +44,7 @@ impl Machine<'_> {
                 ),
                 // It may hide the paths that lead to it, so its options only show that they may matter.
                 Atom::Blur(_) if from.options & !taint.options != 0 => {
+                    self.lost("Taint::of(from.flags | F"); // TEMP
                     Taint::of(from.flags | Flags::LOST)
                 }
                 Atom::Blur(_) => Taint::of(from.flags),
@@ -78,6 +80,9 @@ impl Machine<'_> {
         let tested = self
             .decisive(tested)
             .without_options(taint.options | around.options);
+        if tested.options != 0 {
+            self.lost("rough");
+        } // TEMP
         let doubt = if tested.options == 0 {
             Flags::NONE
         } else {

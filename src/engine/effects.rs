@@ -409,6 +409,13 @@ impl<'a> Machine<'a> {
     /// A method of a client, or of what one returned, goes by the conventions of its name.
     pub fn judge_remote_call(&mut self, invocation: &Invocation<'a, '_>, is_client: bool) {
         let (library, name) = (self.library, invocation.callee.name);
+        if invocation
+            .callee
+            .parent
+            .is_some_and(|receiver| library.makes_a_handle(receiver.name))
+        {
+            return;
+        }
         let mut methods = self.http_methods(invocation.arguments);
         if library.http_method(name).is_some()
             && is_client

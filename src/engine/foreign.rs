@@ -157,7 +157,7 @@ impl<'a> Machine<'a> {
             }
             _ => callee.taint,
         };
-        let mut taint = self.join(taint.without(Flags::ENVIRONMENT), own);
+        let mut taint = self.join(taint.without(Flags::ENVIRONMENT | Flags::SKIPPED), own);
         if !matches!(callee.sort, Sort::Library(_)) {
             taint = taint.without(Flags::ENVIRONMENT);
         }
@@ -203,6 +203,19 @@ impl<'a> Machine<'a> {
                     Passage::Call(callee.name),
                     gained,
                 );
+                let is_scratch = call.files
+                    && invocation
+                        .arguments
+                        .at(0)
+                        .is_some_and(|path| self.library.is_scratch_path(&self.known_text(path)));
+                let taint = if is_scratch {
+                    Taint {
+                        flags: taint.flags | Flags::TEMPORARY,
+                        ..taint
+                    }
+                } else {
+                    taint
+                };
                 let identity = if call.volatile {
                     identity.instance(self.next_serial())
                 } else {

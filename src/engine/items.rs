@@ -3,6 +3,7 @@
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::record::Slip;
+use super::taint::Flags;
 use super::value::{Entry, Identity, Kind, Object, Sort, Unknown, Val};
 use crate::syntax::ir::Container;
 
@@ -12,7 +13,12 @@ const PICKED_MEMBERS: usize = 8;
 impl<'a> Machine<'a> {
     pub fn item(&mut self, container: Val<'a>, key: Val<'a>) -> Val<'a> {
         self.note_use(container);
+        let has_cases = container.has_cases();
         let value = self.map(container, |machine, container| match container {
+            Val::None if has_cases => {
+                machine.note_crash();
+                Val::Unbound
+            }
             Val::Object(object) => match machine.call_special(container, "__getitem__", &[key]) {
                 Some(value) => value,
                 None if object.is_keyed() => {
@@ -85,7 +91,10 @@ impl<'a> Machine<'a> {
             (Sort::Arguments, Val::Str(name)) => machine.option_named(name),
             _ => {
                 let (identity, taint) = machine.sources(Identity::of("item"), [key]);
-                let taint = machine.join(whole.taint, taint);
+                let mut taint = machine.join(whole.taint, taint);
+                if matches!(whole.sort, Sort::Option(_)) {
+                    taint.flags = taint.flags | Flags::NESTED;
+                }
                 machine.unknown(Unknown {
                     taint,
                     name: key.as_str().unwrap_or_default(),

@@ -7,12 +7,18 @@ use super::logic::Cond;
 use super::machine::{Machine, Purpose};
 use super::taint::Flags;
 use super::value::{Entry, Identity, Val};
-use crate::syntax::ir::{Block, Expr, ExprId};
+use crate::syntax::ir::{Block, Expr, ExprId, Program, Stmt};
 
 impl<'a> Machine<'a> {
     pub fn for_loop(&mut self, target: ExprId, over: ExprId, body: Block, otherwise: Block) {
         let iterable = self.eval(over);
         self.at(over);
+        if let Some(next) = self.endless_member(iterable) {
+            return self.repeat(Cond::ALWAYS, true, otherwise, |machine| {
+                machine.assign(target, next);
+                machine.loop_body(body);
+            });
+        }
         let members = self.members(iterable);
         self.looping(otherwise, |machine| {
             let (start, mark) = (machine.spent(), machine.mark());
@@ -129,11 +135,36 @@ impl<'a> Machine<'a> {
     pub fn while_loop(&mut self, test: ExprId, body: Block, otherwise: Block) {
         let is_endless = matches!(self.program().expr(test), Expr::Bool(true) | Expr::Int(1));
         let cond = self.test(test);
+        self.repeat(cond, is_endless, otherwise, |machine| {
+            machine.loop_body(body)
+        });
+    }
+
+    /// What an iterator gives that never stops, as one of delays between retries.
+    fn endless_member(&mut self, iterable: Val<'a>) -> Option<Val<'a>> {
+        let Val::Object(instance) = self.settled(iterable) else {
+            return None;
+        };
+        let Val::Function(next) = self.class_member(instance.class()?, "__next__")? else {
+            return None;
+        };
+        let may_stop = may_raise(next.outer.program(), next.scope.body);
+        (!may_stop).then(|| self.computed("next", &[iterable]))
+    }
+
+    /// Runs one pass where `cond` holds, in the place of any number.
+    fn repeat(
+        &mut self,
+        cond: Cond,
+        is_endless: bool,
+        otherwise: Block,
+        pass: impl FnOnce(&mut Self),
+    ) {
         self.looping(otherwise, |machine| {
             let since = machine.departures;
             machine.when(cond, |machine| {
                 machine.summarising += 1;
-                machine.loop_body(body);
+                pass(machine);
                 machine.summarising -= 1;
             });
             // The pass that was run is the last one, so paths that would go round again end here.
@@ -154,6 +185,13 @@ impl<'a> Machine<'a> {
         for &(paths, case) in &cases {
             self.path = paths;
             let first = members.len();
+            if cases.len() > 1
+                && matches!(case, Val::None)
+                && self.program().none == "None"
+                && !self.library.is_model(self.program())
+            {
+                self.note_crash();
+            }
             self.add_members(case, &mut members);
             if cases.len() > 1 {
                 for member in &mut members[first..] {
@@ -197,4 +235,16 @@ impl<'a> Machine<'a> {
             }
         }
     }
+}
+
+/// Whether a block raises, or gives what a call gives, as `next` of another iterator.
+fn may_raise(program: &Program, block: Block) -> bool {
+    program.block(block).iter().any(|&stmt| match stmt {
+        Stmt::If {
+            then, otherwise, ..
+        } => may_raise(program, then) || may_raise(program, otherwise),
+        Stmt::Return(value) => matches!(program.expr(value), Expr::Call(..)),
+        Stmt::Expr(_) | Stmt::Augment { .. } => false,
+        _ => true,
+    })
 }

@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
             depth: Depth::Full,
             logic: match purpose {
                 Purpose::Effects => Logic::new(limits::LOGIC_FUEL, limits::PATH_GROWTH),
-                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 4, limits::PATH_GROWTH * 2),
+                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 16, limits::PATH_GROWTH * 16),
             },
             path,
             here: Here {

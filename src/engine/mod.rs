@@ -136,6 +136,7 @@ pub fn analyse(
         machine.run_task();
         machine.logic.thrifty_from = judging;
         machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
+        machine.logic.thrifty_fuel = limits::VERDICT_FUEL / 5;
         machine
     };
     let t0 = std::time::Instant::now(); // TEMP
@@ -227,6 +228,15 @@ impl Machine<'_> {
 // TEMP END
 // TEMP BEGIN
 impl Machine<'_> {
+    fn lost(&self, what: &str) {
+        if tracing() && self.purpose == Purpose::Facts {
+            eprintln!(
+                "LOST {what} w{} {}",
+                self.logic.work,
+                self.quote(self.here.site)
+            );
+        }
+    }
     fn why(&mut self, what: &str, formula: logic::Formula) {
         if std::env::var_os("FL_WHY").is_none() {
             return;

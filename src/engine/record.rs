@@ -104,7 +104,7 @@ pub struct Record<'a> {
     pub is_blurred: bool,
     /// The module has read its own arguments.
     pub has_started: bool,
-    /// Some of what the module returns was past a limit.
+    /// Some of what the module returns was not followed.
     pub lost_results: bool,
     /// The run came by source that the parser could not read.
     pub met_unparsed: bool,
@@ -195,7 +195,7 @@ impl<'a> Machine<'a> {
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);
         let mut paths = self.logic.all(in_check, !goes_wrong.real);
-        if slip != Slip::Unset && self.path.real != Formula::FALSE {
+        if slip == Slip::UsesNone || slip == Slip::MissingKey && self.path.real != Formula::FALSE {
             paths = self.logic.all(paths, self.path.real);
         }
         if paths != Formula::FALSE
@@ -235,6 +235,14 @@ impl<'a> Machine<'a> {
     pub fn note_use(&mut self, value: Val<'a>) {
         if value.is_modal() {
             self.note_where(value, Val::None, Slip::UsesNone);
+        }
+    }
+
+    /// The current alternative is `None`, and is subscripted or looped over. No finding may rest on
+    /// a path that has crashed before.
+    pub fn note_crash(&mut self) {
+        if self.purpose == Purpose::Effects && !self.is_being_caught() {
+            self.record.failures.push(self.path);
         }
     }
 

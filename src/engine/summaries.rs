@@ -230,8 +230,13 @@ impl<'a> Machine<'a> {
         });
         Some(self.map(read, |machine, read| match read {
             Val::Unknown(unknown) if may_be_none => {
-                let is_found =
-                    machine.question(unknown.identity.with(Identity::of("found")), taint);
+                let is_found = machine.question(
+                    unknown.identity.with(Identity::of("found")),
+                    Taint {
+                        flags: taint.flags | Flags::SKIPPED,
+                        ..taint
+                    },
+                );
                 machine.choice(is_found, read, Val::None)
             }
             _ => read,
@@ -454,7 +459,7 @@ impl<'a> Machine<'a> {
         let (identity, taint) =
             self.sources(Identity::of(function.name()), parameters.iter().copied());
         let taint = Taint {
-            flags: taint.without(Flags::ENVIRONMENT).flags | Flags::HOST,
+            flags: taint.without(Flags::ENVIRONMENT).flags | Flags::HOST | Flags::SKIPPED,
             ..taint
         };
         for value in parameters.into_iter().filter(|_| !stored.is_empty()) {

@@ -39,6 +39,10 @@ impl Flags {
     pub const WRITING: Self = Self(1 << 12);
     /// An environment variable itself, not what a call made of one.
     pub const ENVIRONMENT: Self = Self(1 << 13);
+    /// What a helper gives that was not run to its end.
+    pub const SKIPPED: Self = Self(1 << 14);
+    /// From a suboption, whose declaration is not read.
+    pub const NESTED: Self = Self(1 << 15);
 
     /// Whether this is what a bare import carries, as opposed to something that it has made.
     pub fn is_import(self) -> bool {
@@ -107,7 +111,7 @@ impl Taint {
 
     /// Whether the user alone decides it.
     pub fn is_input(self) -> bool {
-        self.options != 0 && self.without(Flags::CONNECTION).flags == Flags::NONE
+        self.options != 0 && self.without(Flags::CONNECTION | Flags::NESTED).flags == Flags::NONE
     }
 }
 
@@ -265,6 +269,7 @@ impl<'a> Machine<'a> {
                     walk.taint.flags = walk.taint.flags | Flags::MODE;
                 }
                 if self.purpose == Purpose::Facts {
+                    self.lost("walk.taint.flags = walk."); // TEMP
                     walk.taint.flags = walk.taint.flags | Flags::LOST;
                 }
                 Identity::of(3).instance(self.next_serial())

@@ -277,6 +277,14 @@ impl<'a> Machine<'a> {
                         let option = machine.option_named(name);
                         !machine.equal(option, Val::None)
                     }
+                    // The helper may never give such a key.
+                    (_, Val::Str(name)) if unknown.taint.has(Flags::SKIPPED) => {
+                        let taint = Taint {
+                            flags: unknown.taint.flags | Flags::LOST,
+                            ..unknown.taint
+                        };
+                        machine.question(unknown.identity.with(Identity::of(("in", name))), taint)
+                    }
                     _ => machine.relation("in", &[container, member]),
                 };
                 let stored = machine

@@ -206,9 +206,10 @@ impl Library {
         if last_segment
             .clone()
             .any(|segment| asks(segment) && (method == Verb::MayWrite || is_login(segment)))
-            || callers
-                .iter()
-                .any(|name| ends_in(&self.words.login_options, name))
+            || callers.iter().any(|name| {
+                ends_in(&self.words.login_options, name)
+                    || matches!(*name, "__exit__" | "__aexit__")
+            })
         {
             return Judgement::Reads;
         }
@@ -281,6 +282,15 @@ impl Library {
         } else {
             OptionRole::Plain
         }
+    }
+
+    /// Whether a call makes a handle that ends with the session, so that its methods change nothing.
+    pub fn makes_a_handle(&self, name: &str) -> bool {
+        parts(name)
+            .next()
+            .is_some_and(|word| self.verb(word) == Some(Verb::Writes))
+            && ends_in(&self.words.harmless_nouns, name)
+            && !self.is_client_name(name)
     }
 
     pub fn is_client_name(&self, name: &str) -> bool {

@@ -57,7 +57,10 @@ impl Home {
         let declared = declared_name(files, folder);
         let unreadable = declared.as_ref().err().cloned();
         let name = declared.ok().flatten().or_else(|| placed_name(folder));
-        (name.is_some() || files.is_folder(&folder.join("plugins/modules"))).then(|| Self {
+        // Unit tests lie in a copy of the collection's layout.
+        let has_layout =
+            || !folder.ends_with("tests/unit") && files.is_folder(&folder.join("plugins/modules"));
+        (name.is_some() || has_layout()).then(|| Self {
             unreadable,
             ..Self::new(folder, Layout::Collection, name)
         })

@@ -59,6 +59,7 @@ pub struct Logic<T> {
     blurs: FxHashMap<Formula, Formula>,
     fuel: u32,
     pub fuel_per_operation: u32,
+    pub thrifty_fuel: u32,
     /// Nodes that one test may add to the current paths.
     pub growth: u16,
     /// Past this much work, operations get less fuel.
@@ -89,6 +90,7 @@ impl<T> Logic<T> {
             blurs: FxHashMap::default(),
             fuel: 0,
             fuel_per_operation,
+            thrifty_fuel: fuel_per_operation.min(limits::LOGIC_FUEL * 4) / 5,
             growth,
             thrifty_from: u32::MAX,
             blurred: 0,
@@ -170,9 +172,16 @@ impl<T> Logic<T> {
             self.measures[node.high.index()].size,
         );
         let size = low.saturating_add(high).saturating_add(1);
+        // A test on top of one counted diagram is one node more.
+        let (older, newer) = (
+            node.low.index().min(node.high.index()),
+            node.low.index().max(node.high.index()),
+        );
+        let is_counted = older == 0 && (newer == 0 || self.measures[newer].is_counted);
         self.measures.push(Measure {
             size,
-            ..Measure::default()
+            is_counted,
+            walk: 0,
         });
         self.nodes.push(node);
         Formula((self.nodes.len() as u32 - 1) << 1)
@@ -256,7 +265,7 @@ impl<T> Logic<T> {
             let tank = if is_simple || !self.is_thrifty() {
                 self.fuel_per_operation
             } else {
-                self.fuel_per_operation / 5
+                self.thrifty_fuel
             };
             self.fuelled_with(tank, |logic| logic.conjoin(a, b))
         })
@@ -368,15 +377,25 @@ impl<T> Logic<T> {
     /// Whether `formula` has many more nodes than `base`, from which it was made.
     #[inline]
     fn outgrows(&mut self, formula: Formula, base: Formula) -> bool {
-        self.measures[formula.index()].size > self.growth && formula != base && {
-            let size = self.count(formula);
-            size > self.growth && size > (self.count(base) + self.growth).min(self.growth * 5)
+        let growth = if self.is_thrifty() {
+            self.growth.min(limits::PATH_GROWTH)
+        } else {
+            self.growth
+        };
+        self.measures[formula.index()].size > growth && formula != base && {
+            let size = self.count(formula, growth * 5);
+            size > growth
+                && size
+                    > self
+                        .count(base, growth * 5)
+                        .saturating_add(growth)
+                        .min(growth * 5)
         }
     }
 
-    fn count(&mut self, formula: Formula) -> u16 {
+    fn count(&mut self, formula: Formula, most: u16) -> u16 {
         if !self.measures[formula.index()].is_counted {
-            let (mut size, most) = (0, self.growth * 5);
+            let mut size = 0;
             self.each_node(formula, |_| {
                 size += 1;
                 size <= most

@@ -32,6 +32,12 @@ impl Machine<'_> {
         matches!(self.logic.atom(atom), Atom::Test(test) if test.is_exception)
     }
 
+    /// A suboption counts as data, since some of the values that it is tested for may be refused.
+    fn is_about_option(&self, atom: AtomId) -> bool {
+        self.is_about_input(atom)
+            && !matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::NESTED | Flags::SKIPPED))
+    }
+
     pub(super) fn hides_mode(&self, atom: AtomId) -> bool {
         matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::MODE))
     }
@@ -117,7 +123,10 @@ impl Machine<'_> {
                 Some(paths)
                     if paths != Formula::FALSE && !self.is_degenerate(&question, &literals) =>
                 {
-                    return Some((paths, self.widened(&question, literals).unwrap_or(paths)));
+                    return Some((
+                        paths,
+                        self.widened(&question, literals, paths).unwrap_or(paths),
+                    ));
                 }
                 _ => candidates = self.logic.all(candidates, !path),
             }
@@ -131,7 +140,7 @@ impl Machine<'_> {
         let mut inputs = literals
             .iter()
             .copied()
-            .filter(|literal| self.is_about_input(literal.0))
+            .filter(|literal| self.is_about_option(literal.0))
             .collect();
         question.check_says_changed
             && self.record.is_blurred
@@ -143,6 +152,7 @@ impl Machine<'_> {
         &mut self,
         question: &Question,
         mut literals: Vec<(AtomId, bool)>,
+        found: Formula,
     ) -> Option<Formula> {
         let mut widest = None;
         for index in 0..self.options.len() {
@@ -156,7 +166,7 @@ impl Machine<'_> {
             fewer.retain(|literal| !atoms.contains(&literal.0));
             if fewer.len() < literals.len()
                 && let Some(paths) = self.disagreement_around(question, &fewer)
-                && paths != Formula::FALSE
+                && self.logic.all(paths, found) != Formula::FALSE
             {
                 (literals, widest) = (fewer, Some(paths));
             }
@@ -175,7 +185,7 @@ impl Machine<'_> {
         let inputs = literals
             .iter()
             .copied()
-            .filter(|literal| self.is_about_input(literal.0))
+            .filter(|literal| self.is_about_option(literal.0))
             .collect();
         let [in_check, in_real] = [check, real].map(|reports| {
             self.logic
@@ -185,7 +195,7 @@ impl Machine<'_> {
         shared.extend(
             in_check
                 .union(&in_real)
-                .filter(|&&atom| self.is_about_input(atom)),
+                .filter(|&&atom| self.is_about_option(atom)),
         );
         shared.retain(|&atom| !self.is_doubtful(atom));
         Question {
@@ -246,7 +256,21 @@ impl Machine<'_> {
             self.certain(check, &open_in_check)?,
             self.certain(real, &open_in_real)?,
         );
-        let paths = self.logic.all(said, truth);
+        let mut paths = self.logic.all(said, truth);
+        if question.check_says_changed && paths != Formula::FALSE {
+            // Where the real run writes, check mode is right to report a change.
+            let skipped = self
+                .record
+                .effects
+                .iter()
+                .filter(|effect| effect.paths.check == Formula::FALSE);
+            let wrote = self.any_within(
+                skipped.map(|effect| effect.paths.real).collect(),
+                paths,
+                locality,
+            )?;
+            paths = self.logic.all(paths, !wrote);
+        }
         if said == Formula::FALSE
             || paths != Formula::FALSE && self.without_exceptions(paths) != Formula::FALSE
         {
@@ -294,7 +318,7 @@ impl Machine<'_> {
             let first = self.logic.exactly_all(unwritten, writes)?;
             if first != Formula::FALSE {
                 let mut later = self.atoms_of(real);
-                later.retain(|&atom| atom > effect.last_test && !self.is_about_input(atom));
+                later.retain(|&atom| atom > effect.last_test && !self.is_about_option(atom));
                 let certain = self.certain(real, &later)?;
                 let certain = self.logic.all(first, certain);
                 (reported, unwritten) = (
@@ -308,12 +332,12 @@ impl Machine<'_> {
 
     /// Where check mode reports this whatever it finds on the target.
     fn without_looking(&mut self, check: Reports, locality: &Locality) -> Option<Formula> {
-        let mut inputs = locality.only(|atom| self.is_about_input(atom));
+        let mut inputs = locality.only(|atom| self.is_about_option(atom));
         let Some(check) = self.localised(check, &mut inputs) else {
             return Some(Formula::FALSE);
         };
         let mut looked_at = self.atoms_of(check);
-        looked_at.retain(|&atom| !self.is_about_input(atom));
+        looked_at.retain(|&atom| !self.is_about_option(atom));
         let opposite = self.logic.exists(check.opposite, &looked_at)?;
         Some(!opposite)
     }
@@ -352,22 +376,24 @@ impl Machine<'_> {
         reports: bool,
         when: Vec<String>,
     ) -> Option<WrongChanged> {
-        let (mut ends, mut paths) = (self.record.relayed_exits.clone(), paths);
+        let mut ends = self.record.relayed_exits.clone();
         ends.extend(self.record.exits.iter().map(|exit| (exit.here, exit.paths)));
-        let mut end = |machine: &mut Self, half: fn(Cond) -> Formula| {
-            let (here, taken) = ends
-                .iter()
-                .map(|end| (end.0, machine.logic.all(paths, half(end.1))))
-                .find(|end| end.1 != Formula::FALSE)?;
-            paths = taken;
-            Some(here)
+        // Each place that is shown has to lie on one and the same path.
+        let mut path = self.logic.witness(paths, &|_| false)?;
+        let mut lies_on_it = |machine: &mut Self, formula| {
+            let narrowed = machine.logic.exactly_all(path, formula);
+            let narrowed =
+                narrowed.and_then(|narrowed| machine.logic.witness(narrowed, &|_| false));
+            narrowed.inspect(|&narrowed| path = narrowed).is_some()
         };
-        let (in_check, in_real) = (end(self, |cond| cond.check)?, end(self, |cond| cond.real)?);
+        let in_check = ends.iter().find(|end| lies_on_it(self, end.1.check))?.0;
+        let in_real = ends.iter().find(|end| lies_on_it(self, end.1.real))?.0;
         let effects = self.record.effects.clone();
-        let write = effects
+        let mut skipped = effects
             .iter()
-            .find(|effect| !reports && self.logic.all(paths, effect.paths.real) != Formula::FALSE);
-
+            .filter(|effect| !reports && effect.paths.check == Formula::FALSE);
+        let write = skipped
+            .find(|effect| !self.needs_environment(effect) && lies_on_it(self, effect.paths.real));
         let (mut trail, mut earlier) = (Vec::new(), None);
         let word = |changed| if changed { "a change" } else { "no change" };
         if let Some(write) = write {

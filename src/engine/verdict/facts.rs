@@ -38,6 +38,9 @@ impl Fact<'_> {
 impl<'a> Machine<'a> {
     pub fn describe_facts(&mut self, notes: &mut Vec<String>) -> Option<Facts> {
         let is_complete = self.record.halted.take().is_none() && self.purpose == Purpose::Facts;
+        if !self.logic.is_thrifty() {
+            self.logic.thrifty_from *= 5;
+        }
         (self.steps, self.logic.work) = (0, 0);
         let exits = self.record.exits.clone();
         let succeeds = exits
@@ -93,11 +96,16 @@ impl<'a> Machine<'a> {
             .iter()
             .fold(Taint::default(), |all, fact| self.join(all, fact.taint));
 
-        let shaping = self.shaping(&facts, selecting);
+        let acting = self.options_that_decide_writes();
+        let shaping = self.shaping(&facts, selecting, acting);
         let is_blind = !is_complete
             || all.has(Flags::UNRESOLVED | Flags::LOST | Flags::RELAYED)
                 && !self.options.is_empty();
-        let options = match (shaping.is_empty(), is_blind, selecting) {
+        let options = match (
+            shaping.is_empty(),
+            is_blind,
+            whole.options | selecting & !acting,
+        ) {
             (false, ..) => OptionUse::Shapes,
             (_, true, _) => OptionUse::Unknown,
             (.., 0) => OptionUse::None,
@@ -209,7 +217,7 @@ impl<'a> Machine<'a> {
         fact.presence = self.control(fact.entry.present, succeeds);
     }
 
-    fn shaping(&mut self, facts: &[Fact<'a>], selecting: u64) -> Vec<Shaping> {
+    fn shaping(&mut self, facts: &[Fact<'a>], selecting: u64, acting: u64) -> Vec<Shaping> {
         // A key such as `gather_subset` only records which other keys were asked for.
         let is_record = |fact: &Fact| {
             let selects_others = facts.iter().any(|other| {
@@ -220,7 +228,6 @@ impl<'a> Machine<'a> {
                 && fact.taint.options & !selecting == 0
                 && selects_others
         };
-        let acting = self.options_that_decide_writes();
         let shapes = |fact: &Fact, option: u64| {
             fact.taint.options & option != 0
                 && !is_record(fact)

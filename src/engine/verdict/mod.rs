@@ -140,12 +140,18 @@ impl<'a> Machine<'a> {
         for (_, entry) in self.result_entries() {
             match entry.key {
                 Val::Str(FACTS_KEY) if self.can_happen(entry.present) => return ReturnsFacts::Yes,
-                Val::Unknown(key) => unseen = unseen | key.taint.flags,
+                Val::Unknown(key) => {
+                    unseen = unseen | key.taint.flags;
+                    self.record.lost_results = true;
+                }
                 _ => {}
             }
         }
         let unseen = super::taint::Taint::of(unseen);
-        self.record.lost_results = unseen.has(Flags::LOST) || halt == Some(Halt::Budget);
+        self.record.lost_results |= halt == Some(Halt::Budget);
+        // It may have handed itself to code that ends it.
+        let is_handed_over =
+            halt.is_none() && !self.path.is_never() && !self.record.gaps.is_empty();
         let is_cut_short =
             halt == Some(Halt::Budget) || halt.is_none() && self.record.exits.is_empty();
         let reason = if unseen.has(Flags::RELAYED) {
@@ -156,7 +162,10 @@ impl<'a> Machine<'a> {
             self.record.unresolved.join("; ")
         } else if self.record.met_unparsed && may_return_facts(self.subject, self.programs) {
             "some of its code could not be parsed".to_owned()
-        } else if is_cut_short && may_return_facts(self.subject, self.programs) && self.has_code() {
+        } else if is_cut_short
+            && (is_handed_over || may_return_facts(self.subject, self.programs))
+            && self.has_code()
+        {
             match halt {
                 Some(_) => "the module is past the analysis's budget".to_owned(),
                 None => "no successful exit was reached".to_owned(),

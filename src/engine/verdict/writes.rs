@@ -97,6 +97,7 @@ impl<'a> Machine<'a> {
         if effect.certainty == Certainty::Named && !(is_routine && self.record.consulted > 0)
             || !is_routine
                 && !effect.action.contains("HTTP")
+                && !effect.action.starts_with("calls `set")
                 && self.guarded_sibling(effect).is_some()
         {
             return true;
@@ -112,7 +113,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Whether it happens only under an environment variable, as a hook for tests does.
-    fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
+    pub(super) fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
         let paths = effect.paths.real;
         self.logic.support(paths).into_iter().any(|atom| {
             matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception)
@@ -126,12 +127,15 @@ impl<'a> Machine<'a> {
         if effect.paths.check == Formula::FALSE || effect.paths.real == Formula::FALSE {
             return Formula::FALSE;
         }
+        let rolls_back = self
+            .record
+            .rollbacks
+            .iter()
+            .any(|rollback| rollback.check != Formula::FALSE);
+        if rolls_back && effect.certainty != Certainty::Sure {
+            return Formula::FALSE;
+        }
         if effect.action.starts_with(SQL) {
-            let rolls_back = self
-                .record
-                .rollbacks
-                .iter()
-                .any(|rollback| rollback.check != Formula::FALSE);
             let commits = &self.record.commits;
             if rolls_back
                 || !commits.is_empty()
