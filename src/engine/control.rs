@@ -25,6 +25,7 @@ impl Machine<'_> {
             self.lost("return self.join(taint, "); // TEMP
             return self.join(taint, Taint::of(Flags::LOST));
         };
+        let around = self.taint_of_tests(paths.real);
         let mut atoms: Vec<_> = self.logic.support(deciding).into_iter().collect();
         atoms.sort_unstable();
         for atom in atoms {
@@ -42,8 +43,8 @@ impl Machine<'_> {
                         here: test.here,
                     },
                 ),
-                // It may hide the paths that lead to it, so its options only show that they may matter.
-                Atom::Blur(_) if from.options & !taint.options != 0 => {
+                // It may hide the paths that lead to it, so its other options only show that they may matter.
+                Atom::Blur(_) if from.options & !taint.options & !around.options != 0 => {
                     self.lost("Taint::of(from.flags | F"); // TEMP
                     Taint::of(from.flags | Flags::LOST)
                 }

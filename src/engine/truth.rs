@@ -38,6 +38,7 @@ fn constant_truth(value: Val) -> bool {
 
 impl<'a> Machine<'a> {
     pub fn new_test(&mut self, taint: Taint) -> Formula {
+        self.record.predicts |= self.path.real == Formula::FALSE && taint.has(Flags::ORIGINS);
         self.logic.test(Test {
             taint,
             here: self.here,

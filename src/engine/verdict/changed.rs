@@ -332,6 +332,9 @@ impl Machine<'_> {
 
     /// Where check mode reports this whatever it finds on the target.
     fn without_looking(&mut self, check: Reports, locality: &Locality) -> Option<Formula> {
+        if self.record.predicts && self.record.is_blurred {
+            return Some(Formula::FALSE);
+        }
         let mut inputs = locality.only(|atom| self.is_about_option(atom));
         let Some(check) = self.localised(check, &mut inputs) else {
             return Some(Formula::FALSE);
