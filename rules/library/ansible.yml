@@ -93,6 +93,7 @@ library:
     - {does: request, of: ansible.module_utils.urls, names: [fetch_url, open_url]}
     - {does: temporary, of: ansible.module_utils.urls, names: [fetch_file]}
     - {returns: http.Session, of: ansible.module_utils.urls, names: [Request]}
+    - {does: unfollowed, origin: host, names: [ansible.module_utils.connection.exec_command]}
     - {does: connect, origin: host, names: [ansible.module_utils.connection.Connection]}
 
     # Action plugins

@@ -77,7 +77,10 @@ impl<'a> Machine<'a> {
         {
             return;
         }
-        if let Some(code) = self.subject.code {
+        // An action plugin that is named by its path may lie anywhere.
+        if let Some(code) = self.subject.code
+            && !(code.program.defines("ActionModule") && self.run_action(code))
+        {
             self.run_main(Frame::of_file(self.arena, code));
         }
     }

@@ -66,6 +66,10 @@ impl<'a> Machine<'a> {
                 ..declaration
             });
         }
+        if params.open.get() && self.given.is_none() {
+            let others = self.option_named(ANY_OPTION);
+            entries.extend(self.pairs(others));
+        }
         self.steps += entries.len() as u32;
         params.entries.replace(entries);
         Val::Object(params)
@@ -150,10 +154,7 @@ impl<'a> Machine<'a> {
                 return Some(Val::Unknown(self.options[index].value));
             }
         }
-        params
-            .open
-            .get()
-            .then(|| self.computed("option", &[Val::Str(name)]))
+        params.open.get().then(|| self.option_named(name))
     }
 
     pub fn option_field(&mut self, index: usize, field: &'static str) -> Option<Val<'a>> {

@@ -2,6 +2,7 @@
 
 use bumpalo::collections::Vec as ArenaVec;
 
+use super::builtins::Builtin;
 use super::choices::Cases;
 use super::limits;
 use super::logic::{Cond, Formula};
@@ -191,7 +192,11 @@ impl<'a> Machine<'a> {
         let truthy = constant_truth(constant);
         let never_none =
             matches!(unknown.sort, Sort::Option(index) if self.option_always_has_value(index));
-        if unknown.truthy && !truthy || never_none && matches!(constant, Val::None) {
+        let is_container = matches!(unknown.sort, Sort::Option(index) if matches!(self.option_type(index), Some(Builtin::List | Builtin::Dict)));
+        if is_container && matches!(constant, Val::Str(_))
+            || unknown.truthy && !truthy
+            || never_none && matches!(constant, Val::None)
+        {
             return Cond::NEVER;
         }
         let key = unknown.identity.exact;

@@ -160,6 +160,8 @@ impl<'a> Machine<'a> {
             && !self.record.unresolved.is_empty()
         {
             self.record.unresolved.join("; ")
+        } else if self.record.is_entry_lost && self.record.exits.is_empty() {
+            "its action plugin comes from code that is not at hand".to_owned()
         } else if self.record.met_unparsed && may_return_facts(self.subject, self.programs) {
             "some of its code could not be parsed".to_owned()
         } else if is_cut_short
