@@ -260,23 +260,6 @@ impl<'a> Machine<'a> {
             },
         );
         self.body(function.scope.body);
-        if super::profiling() {
-            eprintln!(
-                "CALL {} {}:{} {} {}",
-                self.subject.name,
-                function
-                    .outer
-                    .program()
-                    .source
-                    .path
-                    .file_name()
-                    .unwrap()
-                    .display(),
-                function.name(),
-                self.spent() - call.started,
-                depth
-            );
-        } // TEMP
         self.give_back(Val::None);
         let callee = std::mem::replace(&mut self.active, caller);
         self.here = from;

@@ -96,7 +96,6 @@ impl<'a> Machine<'a> {
                             Flags::NONE
                         };
                         let identity = Identity::of("cases").instance(self.next_serial());
-                        self.lost("let taint = self.skim(va"); // TEMP
                         let taint = self.skim(value, paths);
                         let taint = self.join(taint, Taint::of(flags | Flags::LOST));
                         value = self.data(identity, taint);

@@ -22,7 +22,6 @@ impl Machine<'_> {
             return taint;
         }
         let Some(deciding) = self.deciding(holds.real, paths.real) else {
-            self.lost("return self.join(taint, "); // TEMP
             return self.join(taint, Taint::of(Flags::LOST));
         };
         let around = self.taint_of_tests(paths.real);
@@ -45,7 +44,6 @@ impl Machine<'_> {
                 ),
                 // It may hide the paths that lead to it, so its other options only show that they may matter.
                 Atom::Blur(_) if from.options & !taint.options & !around.options != 0 => {
-                    self.lost("Taint::of(from.flags | F"); // TEMP
                     Taint::of(from.flags | Flags::LOST)
                 }
                 Atom::Blur(_) => Taint::of(from.flags),
@@ -81,9 +79,6 @@ impl Machine<'_> {
         let tested = self
             .decisive(tested)
             .without_options(taint.options | around.options);
-        if tested.options != 0 {
-            self.lost("rough");
-        } // TEMP
         let doubt = if tested.options == 0 {
             Flags::NONE
         } else {

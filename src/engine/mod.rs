@@ -139,16 +139,8 @@ pub fn analyse(
         machine.logic.thrifty_fuel = limits::VERDICT_FUEL / 5;
         machine
     };
-    let t0 = std::time::Instant::now(); // TEMP
     let mut effects = run(Purpose::Effects);
-    let (t1, s1, w1, n1) = (
-        t0.elapsed(),
-        effects.steps,
-        effects.logic.work,
-        effects.logic.newest_atom(),
-    ); // TEMP
     let mut behaviour = effects.describe();
-    let (t2, w2) = (t0.elapsed(), effects.logic.work); // TEMP
     if behaviour.returns_facts == ReturnsFacts::Yes {
         behaviour.facts = run(Purpose::Facts)
             .describe_facts(&mut behaviour.notes)
@@ -164,121 +156,8 @@ pub fn analyse(
             behaviour.notes.extend(notes);
         }
     }
-    if std::env::var_os("FL_STATS").is_some() {
-        eprintln!(
-            "STAT {} {} {} {} {} {} {} {} {}",
-            subject.name,
-            s1,
-            w1,
-            n1,
-            effects.logic.blurred,
-            w2,
-            t1.as_micros(),
-            (t2 - t1).as_micros(),
-            (t0.elapsed() - t2).as_micros()
-        );
-    } // TEMP
     drop(effects);
     arena.reset();
     ARENA.set(arena);
     behaviour
 }
-
-// TEMP BEGIN
-fn profiling() -> bool {
-    static ON: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    *ON.get_or_init(|| std::env::var_os("FL_CALLS").is_some())
-}
-fn tracing() -> bool {
-    static ON: std::sync::OnceLock<bool> = std::sync::OnceLock::new();
-    *ON.get_or_init(|| std::env::var_os("FL_TRACE").is_some())
-}
-impl Machine<'_> {
-    fn trace(&mut self) {
-        let site = self.here.site;
-        let span = site.expr.map(|e| site.program.span(e)).unwrap_or_default();
-        let line = site.program.source.text[..span.start as usize]
-            .matches('\n')
-            .count()
-            + 1;
-        let code: String = site.program.source.text[span.range()]
-            .chars()
-            .take(60)
-            .filter(|c| *c != '\n')
-            .collect();
-        let (c, r) = (
-            self.logic.size(self.path.check),
-            self.logic.size(self.path.real),
-        );
-        eprintln!(
-            "{} d{} s{} w{} b{} p{c}/{r} {}:{line} {code}",
-            if self.purpose == Purpose::Facts {
-                "F"
-            } else {
-                "E"
-            },
-            self.here.call.map_or(0, |c| c.depth),
-            self.steps,
-            self.logic.work,
-            self.logic.blurred,
-            site.program.source.path.file_name().unwrap().display()
-        );
-    }
-}
-// TEMP END
-// TEMP BEGIN
-impl Machine<'_> {
-    fn lost(&self, what: &str) {
-        if tracing() && self.purpose == Purpose::Facts {
-            eprintln!(
-                "LOST {what} w{} {}",
-                self.logic.work,
-                self.quote(self.here.site)
-            );
-        }
-    }
-    fn why(&mut self, what: &str, formula: logic::Formula) {
-        if std::env::var_os("FL_WHY").is_none() {
-            return;
-        }
-        eprintln!(
-            "WHY {what} size {} blurred {}",
-            self.logic.size(formula),
-            self.logic.blurred
-        );
-        if formula == logic::Formula::FALSE {
-            return;
-        }
-        let path = self.logic.witness(formula, &|_| false).unwrap_or(formula);
-        for (atom, holds) in self.logic.some_path(path, false).into_iter().rev() {
-            match self.logic.atom(atom) {
-                logic::Atom::Blur(_) => eprintln!("   {holds} #{atom} blur"),
-                logic::Atom::Test(test) => {
-                    let site = self.outside_models(test.here).site;
-                    let span = site.expr.map(|e| site.program.span(e)).unwrap_or_default();
-                    let line = site.program.source.text[..span.start as usize]
-                        .matches('\n')
-                        .count()
-                        + 1;
-                    eprintln!(
-                        "   {holds} #{atom} {}{}{} {}:{line} {}",
-                        if test.is_exception { "EXC" } else { "" },
-                        if test.taint.has(taint::Flags::MODE) {
-                            "MODE"
-                        } else {
-                            ""
-                        },
-                        if test.taint.has(taint::Flags::LOST) {
-                            "LOST"
-                        } else {
-                            ""
-                        },
-                        site.program.source.path.file_name().unwrap().display(),
-                        self.quote(site)
-                    );
-                }
-            }
-        }
-    }
-}
-// TEMP END

@@ -27,10 +27,6 @@ impl<'a> Machine<'a> {
     }
 
     pub fn execute(&mut self, stmt: Stmt) {
-        if super::tracing() {
-            self.trace();
-        } // TEMP
-
         match stmt {
             Stmt::Expr(expr) => {
                 self.discarded = Some(self.site(expr));

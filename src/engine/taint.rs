@@ -269,7 +269,6 @@ impl<'a> Machine<'a> {
                     walk.taint.flags = walk.taint.flags | Flags::MODE;
                 }
                 if self.purpose == Purpose::Facts {
-                    self.lost("walk.taint.flags = walk."); // TEMP
                     walk.taint.flags = walk.taint.flags | Flags::LOST;
                 }
                 Identity::of(3).instance(self.next_serial())

@@ -317,19 +317,6 @@ impl<T> Logic<T> {
         !self.and(!b, !a)
     }
 
-    // TEMP BEGIN
-    pub fn size(&self, formula: Formula) -> usize {
-        let mut seen = FxHashSet::default();
-        let mut pending = vec![formula];
-        while let Some(formula) = pending.pop() {
-            if !formula.is_constant() && seen.insert(formula.plain()) {
-                let node = self.nodes[formula.index()];
-                pending.extend([node.low, node.high]);
-            }
-        }
-        seen.len()
-    }
-    // TEMP END
     #[inline]
     fn is_first_visit(&mut self, formula: Formula) -> bool {
         !formula.is_constant()

@@ -115,7 +115,6 @@ impl Machine<'_> {
                 }
                 continue;
             };
-            self.why("candidate", path); // TEMP
             let mut literals = self.logic.some_path(path, false);
             let question = self.question_around(check, real, check_says_changed, &literals);
             literals.retain(|literal| question.shared.contains(&literal.0));
@@ -222,7 +221,6 @@ impl Machine<'_> {
         let paths = self.logic.all(paths, around);
         let halves: [fn(Cond) -> Formula; 2] = [|cond| cond.check, |cond| cond.real];
         let paths = self.confirmed(paths, Flags::MODE | Flags::LOST, &halves, usize::MAX);
-        self.why("difference", paths); // TEMP
         Some(paths)
     }
 

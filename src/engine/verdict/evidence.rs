@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
         self.place(self.outside_models(here).site)
     }
 
-    pub fn quote(&self, site: Site<'a>) -> String {
+    pub(super) fn quote(&self, site: Site<'a>) -> String {
         let span = site
             .expr
             .map(|expr| site.program.span(expr))

@@ -359,7 +359,6 @@ impl<'a> Machine<'a> {
             if paths == Formula::FALSE || self.is_model(stumble.here.site.program) {
                 continue;
             }
-            self.why("crash", paths); // TEMP
             crashed = self.logic.any(crashed, stumble.paths);
             let code = self.quote(stumble.here.site);
             let none = stumble.here.site.program.none;

@@ -164,15 +164,6 @@ impl<'a> Machine<'a> {
             if is_listed || found.len() >= LISTED || self.needs_environment(&effect) {
                 continue;
             }
-            if std::env::var_os("FL_WHY").is_some() {
-                let w = format!(
-                    "effect {} sure={} {}",
-                    effect.action,
-                    effect.certainty as u8,
-                    self.quote(self.outside_models(effect.here).site)
-                );
-                self.why(&w, effect.paths.check);
-            } // TEMP
             if self.is_borne_out(&effect, &mut outcomes) {
                 found.push((effect, self.lasting_in_check_mode(&effect)));
             } else if !self
