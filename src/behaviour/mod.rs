@@ -86,8 +86,6 @@ pub enum OptionUse {
 #[derive(Clone, Debug)]
 pub struct Shaping {
     pub option: String,
-    /// The first of the facts that it shapes.
-    pub key: String,
     /// From the option's declaration, through each helper, to the fact.
     pub trail: Trail,
 }

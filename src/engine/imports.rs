@@ -182,7 +182,7 @@ impl<'a> Machine<'a> {
 
     pub fn package_attribute(&mut self, package: &'a Package<'a>, name: &'a str) -> Val<'a> {
         let dotted = |machine: &Self| {
-            &*bumpalo::format!(in machine.arena, "{}.{}", package.name, name).into_bump_str()
+            bumpalo::format!(in machine.arena, "{}.{}", package.name, name).into_bump_str()
         };
         if package.name == INTRINSICS
             && let Some(intrinsic) = Intrinsic::named(name)

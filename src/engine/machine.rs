@@ -149,10 +149,10 @@ impl<'a> Machine<'a> {
             subject,
             purpose,
             depth: Depth::Full,
-            logic: match purpose {
-                Purpose::Effects => Logic::new(limits::LOGIC_FUEL, limits::PATH_GROWTH),
-                Purpose::Facts => Logic::new(limits::LOGIC_FUEL * 16, limits::PATH_GROWTH * 16),
-            },
+            logic: Logic::new(match purpose {
+                Purpose::Effects => limits::EFFECTS,
+                Purpose::Facts => limits::FACTS,
+            }),
             path,
             here: Here {
                 site: Site {

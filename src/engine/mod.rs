@@ -128,15 +128,7 @@ pub fn analyse(
             Frame::of_file(&arena, entry),
         );
         machine.depth = depth;
-        let (running, judging) = match purpose {
-            Purpose::Effects => (limits::THRIFTY_FROM, limits::VERDICT_THRIFTY_FROM),
-            Purpose::Facts => (limits::FACTS_THRIFTY_FROM, limits::FACTS_THRIFTY_FROM),
-        };
-        machine.logic.thrifty_from = running;
         machine.run_task();
-        machine.logic.thrifty_from = judging;
-        machine.logic.fuel_per_operation = limits::VERDICT_FUEL;
-        machine.logic.thrifty_fuel = limits::VERDICT_FUEL / 5;
         machine
     };
     let mut effects = run(Purpose::Effects);

@@ -13,7 +13,7 @@ pub use queries::Locality;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::limits;
+use super::limits::{self, Effort};
 
 /// Atoms are numbered from 1, in the order of their making.
 pub type AtomId = u32;
@@ -58,12 +58,7 @@ pub struct Logic<T> {
     atoms: Vec<Atom<T>>,
     blurs: FxHashMap<Formula, Formula>,
     fuel: u32,
-    pub fuel_per_operation: u32,
-    pub thrifty_fuel: u32,
-    /// Nodes that one test may add to the current paths.
-    pub growth: u16,
-    /// Past this much work, operations get less fuel.
-    pub thrifty_from: u32,
+    effort: Effort,
     /// How many operations have been blurred.
     pub blurred: u32,
     /// Nodes visited so far, which count towards the module's budget.
@@ -71,7 +66,7 @@ pub struct Logic<T> {
 }
 
 impl<T> Logic<T> {
-    pub fn new(fuel_per_operation: u32, growth: u16) -> Self {
+    pub fn new(effort: Effort) -> Self {
         let mut nodes = Vec::with_capacity(1024);
         nodes.push(Node {
             atom: 0,
@@ -89,13 +84,22 @@ impl<T> Logic<T> {
             atoms: Vec::with_capacity(256),
             blurs: FxHashMap::default(),
             fuel: 0,
-            fuel_per_operation,
-            thrifty_fuel: fuel_per_operation.min(limits::LOGIC_FUEL * 4) / 5,
-            growth,
-            thrifty_from: u32::MAX,
+            effort,
             blurred: 0,
             work: 0,
         }
+    }
+
+    /// Starts the count of work afresh, for a verdict.
+    pub fn restart(&mut self, thrifty_from: u32) {
+        (self.effort, self.work) = (
+            Effort {
+                thrifty_from,
+                growth: self.effort.growth,
+                ..limits::VERDICT
+            },
+            0,
+        );
     }
 
     pub fn test(&mut self, test: T) -> Formula {
@@ -234,7 +238,7 @@ impl<T> Logic<T> {
 
     /// Runs one operation on a full tank.
     fn fuelled(&mut self, operation: impl FnOnce(&mut Self) -> Option<Formula>) -> Option<Formula> {
-        self.fuelled_with(self.fuel_per_operation, operation)
+        self.fuelled_with(self.effort.fuel, operation)
     }
 
     fn fuelled_with(
@@ -263,9 +267,9 @@ impl<T> Logic<T> {
                 .min(self.measures[b.index()].size)
                 <= 4;
             let tank = if is_simple || !self.is_thrifty() {
-                self.fuel_per_operation
+                self.effort.fuel
             } else {
-                self.thrifty_fuel
+                self.effort.thrifty_fuel
             };
             self.fuelled_with(tank, |logic| logic.conjoin(a, b))
         })
@@ -325,12 +329,16 @@ impl<T> Logic<T> {
 
     /// Whether so much work is done that the rest is to be done cheaply.
     pub fn is_thrifty(&self) -> bool {
-        self.work > self.thrifty_from
+        self.work > self.effort.thrifty_from
     }
 
     /// Whether it has gone on so long since that only a few alternatives of a value can be afforded.
     pub fn is_frugal(&self) -> bool {
-        self.work > self.thrifty_from.saturating_add(limits::FRUGAL_AFTER)
+        self.work
+            > self
+                .effort
+                .thrifty_from
+                .saturating_add(limits::FRUGAL_AFTER)
     }
 
     /// Visits each node of a diagram once, while `visit` says so.
@@ -365,9 +373,9 @@ impl<T> Logic<T> {
     #[inline]
     fn outgrows(&mut self, formula: Formula, base: Formula) -> bool {
         let growth = if self.is_thrifty() {
-            self.growth.min(limits::PATH_GROWTH)
+            limits::EFFECTS.growth
         } else {
-            self.growth
+            self.effort.growth
         };
         self.measures[formula.index()].size > growth && formula != base && {
             let size = self.count(formula, growth * 5);

@@ -255,6 +255,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::engine::limits::{Effort, VERDICT};
 
     /// Five atoms, as truth tables of 32 rows.
     const ATOMS: [u32; 5] = [
@@ -285,7 +286,7 @@ mod tests {
 
         #[test]
         fn operations_agree_with_truth_tables(a: u32, b: u32) {
-            let mut logic = Logic::new(10_000, 1_000);
+            let mut logic = Logic::new(Effort { fuel: 10_000, thrifty_from: u32::MAX, ..VERDICT });
             let atoms: Vec<_> = ATOMS.iter().map(|_| logic.test(())).collect();
             let (f, g) = (from_table(&mut logic, &atoms, a), from_table(&mut logic, &atoms, b));
 

@@ -2,6 +2,7 @@
 
 use super::{FACTS_KEY, sorted};
 use crate::behaviour::{Facts, Named, OptionUse, Scope, Shaping, Stability, Step, Trail};
+use crate::engine::limits;
 use crate::engine::logic::Cond;
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::options::bit;
@@ -38,10 +39,10 @@ impl Fact<'_> {
 impl<'a> Machine<'a> {
     pub fn describe_facts(&mut self, notes: &mut Vec<String>) -> Option<Facts> {
         let is_complete = self.record.halted.take().is_none() && self.purpose == Purpose::Facts;
-        if !self.logic.is_thrifty() {
-            self.logic.thrifty_from *= 5;
-        }
-        (self.steps, self.logic.work) = (0, 0);
+        // What was cheap to run is worth judging exactly.
+        self.logic
+            .restart(limits::FACTS.thrifty_from * if self.logic.is_thrifty() { 1 } else { 5 });
+        self.steps = 0;
         let exits = self.record.exits.clone();
         let succeeds = exits
             .iter()
@@ -254,7 +255,6 @@ impl<'a> Machine<'a> {
             trail.push(self.fact_step(fact, &format!("differs with `{name}`")));
             shaping.push(Shaping {
                 option: name.to_owned(),
-                key: fact.name().to_owned(),
                 trail,
             });
         }

@@ -22,7 +22,7 @@ impl<'a> Machine<'a> {
         self.steps = 0;
         self.defining += 1;
         self.record.is_blurred = self.logic.blurred > 0;
-        self.logic.work = 0;
+        self.logic.restart(limits::VERDICT.thrifty_from);
         let mut behaviour = Behaviour {
             check_mode: self.check_mode(),
             ..Behaviour::default()

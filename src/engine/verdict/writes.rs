@@ -146,7 +146,7 @@ impl<'a> Machine<'a> {
         }
         let is_blind = self.record.consulted == 0;
         let sure = self.for_all(effect.paths.check, |machine, atom| {
-            machine.is_doubtful(atom) && !(is_blind && !machine.hides_mode(atom))
+            machine.is_doubtful(atom) && (!is_blind || machine.hides_mode(atom))
         });
         self.confirmed(sure, Flags::MODE, &[|cond| cond.check], effect.failures)
     }
@@ -219,19 +219,18 @@ impl<'a> Machine<'a> {
             // Only a constant counts. What an unknown value is, nobody knows.
             for (paths, value) in self.cases_on(returned, entry.value, false) {
                 let sure = self.for_all(paths.real, Self::is_doubtful);
-                if matches!(value, Val::Bool(true) | Val::Int(1..))
-                    || value.as_str().is_some_and(|text| !text.is_empty())
-                {
-                    if self.confirmed(sure, Flags::MODE, &[|cond| cond.real], usize::MAX)
+                let is_true = matches!(value, Val::Bool(true) | Val::Int(1..))
+                    || value.as_str().is_some_and(|text| !text.is_empty());
+                if is_true
+                    && self.confirmed(sure, Flags::MODE, &[|cond| cond.real], usize::MAX)
                         != Formula::FALSE
-                    {
-                        let note = value
-                            .as_str()
-                            .map_or("reports `changed`".to_owned(), |text| {
-                                format!("reports `changed` as the string `{text}`, which is true")
-                            });
-                        return Some(self.trail(exit.here, &note));
-                    }
+                {
+                    let note = value
+                        .as_str()
+                        .map_or("reports `changed`".to_owned(), |text| {
+                            format!("reports `changed` as the string `{text}`, which is true")
+                        });
+                    return Some(self.trail(exit.here, &note));
                 }
             }
         }
