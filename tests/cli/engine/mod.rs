@@ -3,6 +3,7 @@
 mod cases;
 mod fuzz;
 mod generated;
+mod idioms;
 mod layout;
 mod refactoring;
 mod soup;

@@ -1,0 +1,153 @@
+//! Calls of a service, which go by their names and by what the module does around them.
+
+use super::{MUTATION, SILENT, assert_findings, assert_rules};
+
+#[test]
+fn a_write_through_a_retry_wrapper_is_placed_where_it_is_named() {
+    let code = "
+import boto3
+class Retrying:
+    def __init__(self, client):
+        self.client = client
+    def __getattr__(self, method):
+        def attempt(**arguments):
+            return getattr(self.client, method)(**arguments)
+        return attempt
+client = Retrying(boto3.client('acme'))
+if client.describe_volume(Name=name):
+    HOLE
+module.exit_json()
+";
+    let write = "client.delete_volume(Name=name)";
+    let rows = [(write, write), ("client.list_tags(Name=name)", SILENT)];
+    assert_findings(code, &rows, |project, finding| {
+        let text = project.read(finding["path"].as_str().unwrap());
+        let line = finding["line"].as_u64().unwrap() as usize;
+        text.lines().nth(line - 1).unwrap().trim().to_owned()
+    });
+}
+
+#[test]
+fn a_call_that_every_run_makes_sets_the_client_up() {
+    let code = "
+import acme_sdk
+client = acme_sdk.Client()
+HOLE
+if client.get_volume(name):
+    module.exit_json(changed=False)
+if not module.check_mode:
+    client.create_volume(name)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("client.enable_compression()", SILENT),
+        ("client.set_zone('north')", SILENT),
+        (
+            "if client.get_pool(name): client.enable_compression()",
+            MUTATION,
+        ),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_dispatcher_goes_by_the_operation_that_it_carries() {
+    let code = "
+from ansible.module_utils.connection import Connection
+connection = Connection(module._socket_path)
+if not connection.send_request('get_volume', name):
+    module.exit_json(changed=False)
+connection.HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("send_request('delete_volume', name)", MUTATION),
+        ("send_request('show_volume', name)", SILENT),
+        ("send_request(name)", SILENT),
+        (
+            "send_request('/volumes/' + name, method='DELETE')",
+            MUTATION,
+        ),
+        ("send_request('/volumes/' + name, method='GET')", SILENT),
+        ("send_command('show version')", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_post_writes_if_its_query_gives_an_order() {
+    let code = "
+import requests
+requests.post('https://acme.example/machines/' + name + 'HOLE')
+module.exit_json(changed=False)
+";
+    let rows = [
+        ("?action=stop", MUTATION),
+        ("?wait=1&action=stop", MUTATION),
+        ("?action=list", SILENT),
+        ("?label=stop", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_post_writes_if_a_module_that_ignores_check_mode_reports_a_change_after_it() {
+    let code = "
+import requests
+reply = requests.post('https://acme.example/machines', json={'name': name})
+module.exit_json(changed=HOLE)
+";
+    assert_rules(code, &[("True", MUTATION), ("False", SILENT)]);
+}
+
+#[test]
+fn a_post_whose_reply_decides_changed_writes_in_a_module_that_ignores_check_mode() {
+    let code = "
+import requests
+if requests.get('https://acme.example/machines/' + name).ok:
+    module.exit_json(changed=False)
+reply = requests.post('https://acme.example/machines', json={'name': name})
+module.exit_json(changed=HOLE)
+";
+    let rows = [("reply.status_code == 201", MUTATION), ("False", SILENT)];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_request_on_leaving_a_context_is_a_logout() {
+    let code = "
+import requests
+class Service:
+    def __enter__(self):
+        return self
+    def __exit__(self, *details):
+        self.finish()
+    def finish(self):
+        requests.delete('https://acme.example/tickets/' + name)
+with Service() as service:
+    HOLE
+module.exit_json()
+";
+    assert_rules(code, &[("pass", SILENT), ("service.finish()", MUTATION)]);
+}
+
+#[test]
+fn a_candidate_that_check_mode_discards_does_not_last() {
+    let code = "
+from ansible.module_utils.connection import Connection
+connection = Connection(module._socket_path)
+if connection.get_config(name):
+    module.exit_json(changed=False)
+connection.edit_config(name)
+if module.check_mode:
+    HOLE
+else:
+    connection.commit()
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("connection.discard_changes()", SILENT),
+        ("connection.commit()", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}

@@ -1,0 +1,96 @@
+//! Which modules return facts, and which options shape them.
+
+use super::{START, answers, assert_shaping};
+use crate::project::Project;
+
+#[test]
+fn an_option_that_acts_only_by_a_write_does_not_shape() {
+    let code = "
+done = 'kept'
+if state == 'absent' and not module.check_mode:
+    os.remove('/srv/acme/old')
+    done = 'removed'
+module.exit_json(changed=state == 'absent', ansible_facts={'acme': HOLE})
+";
+    let rows = [
+        ("os.listdir('/srv/acme')", "none"),
+        ("done", "state"),
+        ("os.listdir('/srv/' + state)", "state"),
+    ];
+    assert_shaping(&format!("{START}{code}"), &rows);
+}
+
+#[test]
+fn a_spec_loaded_from_yaml_still_gives_shaping_options() {
+    let code = "
+import os
+import yaml
+from ansible.module_utils.basic import AnsibleModule
+DOCUMENTATION = '''
+options:
+  folder: {type: str}
+'''
+module = AnsibleModule(yaml.safe_load(DOCUMENTATION)['options'], supports_check_mode=True)
+module.exit_json(ansible_facts={'acme': os.listdir(HOLE)})
+";
+    let rows = [
+        ("module.params['folder']", "folder"),
+        ("module.params.get('folder')", "folder"),
+        ("'/srv'", "none"),
+    ];
+    assert_shaping(code, &rows);
+}
+
+#[test]
+fn an_action_plugin_from_an_unknown_package_is_unknown() {
+    let own = "
+from ansible.plugins.action import ActionBase
+class ActionModule(ActionBase):
+    def run(self, tmp=None, task_vars=None):
+        return {'changed': False}
+";
+    let plugins = [
+        ("from acme_sdk.plugins import ActionModule\n", "unknown"),
+        (own, "no"),
+    ];
+    for (plugin, returns_facts) in plugins {
+        let project = Project::collection();
+        project.module("relay", "DOCUMENTATION = 'module: relay'\n");
+        project.write("plugins/action/relay.py", plugin);
+        let facts = &answers(&project)["relay"].facts;
+        assert_eq!(facts["returns_facts"], returns_facts, "{plugin}");
+    }
+}
+
+#[test]
+fn a_key_stored_only_on_a_failing_path_is_no_result() {
+    let code = format!(
+        "{START}
+result = {{}}
+if os.path.exists('/srv/broken'):
+    result['command'] = 'probe'
+    HOLE
+module.exit_json(ansible_facts={{'acme': 1}}, **result)
+"
+    );
+    let project = Project::collection();
+    let failing = "module.fail_json(msg='broken', **result)";
+    project.module("failing_facts", &code.replace("HOLE", failing));
+    project.module("passing_facts", &code.replace("HOLE", "pass"));
+    assert_eq!(
+        project.findings("--select facts-extra-results,unreadable-file"),
+        ["facts-extra-results passing_facts"]
+    );
+}
+
+#[test]
+fn a_folder_of_unit_tests_is_no_collection() {
+    let project = Project::collection();
+    let code = format!("{START}module.exit_json(ansible_facts={{'acme': 1}})\n");
+    project.module("disk_facts", &code);
+    project.write("tests/unit/plugins/modules/test_disk_facts.py", &code);
+    let listed = project.run("facts --all --format json").json();
+    let modules = listed["modules"].as_array().unwrap().iter();
+    let names: Vec<_> = modules.map(|module| &module["name"]).collect();
+    assert_eq!(names, ["acme.demo.disk_facts"]);
+}

@@ -1,0 +1,254 @@
+//! Python that stands between a module and its writes.
+
+use super::{CRASH, MUTATION, SILENT, assert_rules};
+
+#[test]
+fn a_table_of_outer_names_is_followed() {
+    let code = "
+def wipe(path): os.remove(path)
+def peek(path): os.stat(path)
+class Wiper:
+    def go(self, path): os.remove(path)
+class Peeker:
+    def go(self, path): os.stat(path)
+class Tool:
+    functions = {'first': wipe, 'second': peek}
+    classes = (Wiper, Peeker)
+HOLE
+module.exit_json()
+";
+    let rows = [
+        ("Tool.functions['first'](name)", MUTATION),
+        ("Tool.functions['second'](name)", SILENT),
+        ("Tool().classes[0]().go(name)", MUTATION),
+        ("Tool().classes[1]().go(name)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn an_attribute_whose_lookup_raises_is_absent() {
+    let code = "
+class Settings:
+    known = True
+    def __getattr__(self, key):
+        raise AttributeError(key)
+if HOLE:
+    os.remove(name)
+module.exit_json()
+";
+    let rows = [
+        ("not hasattr(Settings(), 'other')", MUTATION),
+        ("hasattr(Settings(), 'other')", SILENT),
+        ("hasattr(Settings(), 'known')", MUTATION),
+        ("getattr(Settings(), 'other', True)", MUTATION),
+        ("getattr(Settings(), 'other', False)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn an_import_from_a_missing_collection_takes_its_fallback() {
+    let code = "
+try:
+    from ansible_collections.acme.absent.plugins.module_utils.files import act
+except ImportError:
+    act = HOLE
+act(name)
+module.exit_json()
+";
+    assert_rules(code, &[("os.remove", MUTATION), ("os.stat", SILENT)]);
+}
+
+#[test]
+fn import_module_gives_the_module_that_it_names() {
+    let code = "
+import importlib
+importlib.import_module(HOLE
+module.exit_json()
+";
+    let rows = [
+        ("'shutil').rmtree(name)", MUTATION),
+        ("'shutil').which(name)", SILENT),
+        ("name).rmtree(name)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_write_behind_an_environment_variable_is_a_hook_for_tests() {
+    let code = "
+if HOLE:
+    open('/srv/recorded', 'w')
+module.exit_json()
+";
+    let rows = [
+        ("os.environ.get('ACME_RECORD')", SILENT),
+        ("os.getenv('ACME_RECORD')", SILENT),
+        ("'ACME_RECORD' in os.environ", SILENT),
+        ("not os.getenv('ACME_RECORD')", MUTATION),
+        (
+            "os.getenv('ACME_RECORD') or module.params['force']",
+            MUTATION,
+        ),
+        ("os.path.exists('/srv/record')", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
+
+/// Taken for the module's own, the second instance would withdraw its support for check mode.
+#[test]
+fn a_second_ansible_module_only_validates_other_data() {
+    let code = "
+import json
+from ansible.module_utils import basic
+class Validator(AnsibleModule):
+    def _load_params(self):
+        self.params = {'size': name}
+def by_subclass():
+    return Validator(argument_spec={'size': {}})
+def by_arguments():
+    saved = basic._ANSIBLE_ARGS
+    basic._ANSIBLE_ARGS = json.dumps({'ANSIBLE_MODULE_ARGS': {'size': name}})
+    validator = AnsibleModule(argument_spec={'size': {}})
+    basic._ANSIBLE_ARGS = saved
+    return validator
+HOLE: os.remove(name)
+module.exit_json()
+";
+    let rows = [
+        ("if by_subclass().params['size']", MUTATION),
+        (
+            "if by_subclass().params['size'] and not module.check_mode",
+            SILENT,
+        ),
+        ("if by_arguments().params['size']", MUTATION),
+        (
+            "if by_arguments().params['size'] and not module.check_mode",
+            SILENT,
+        ),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_dataclass_filled_from_an_option_does_not_keep_its_defaults() {
+    let code = "
+from dataclasses import dataclass
+@dataclass
+class Wanted:
+    path: str = '/srv/a'
+    purge: bool = False
+wanted = Wanted(HOLE)
+if wanted.purge:
+    os.remove(wanted.path)
+module.exit_json()
+";
+    let rows = [("**module.params['spec']", MUTATION), ("path=name", SILENT)];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn caches_and_telemetry_are_not_the_target() {
+    let code = "
+class UsageTelemetry:
+    def save(self): open('/srv/usage', 'w')
+class TelemetryAgent:
+    def save(self): open('/srv/agent', 'w')
+HOLE
+module.exit_json()
+";
+    let rows = [
+        ("os.makedirs(os.path.expanduser('~/.cache/acme'))", SILENT),
+        (
+            "open(os.path.join(os.path.expanduser('~'), '.cache', name), 'w')",
+            SILENT,
+        ),
+        (
+            "os.makedirs(os.path.expanduser('~/.config/acme'))",
+            MUTATION,
+        ),
+        ("UsageTelemetry().save()", SILENT),
+        ("TelemetryAgent().save()", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_loop_over_an_endless_iterator_is_left_only_from_within() {
+    let code = "
+class Delays:
+    def __iter__(self): return self
+    def __next__(self):
+        HOLE
+        return 1
+def wait():
+    for delay in Delays():
+        if os.path.exists(name):
+            return True
+    return False
+if not wait():
+    os.remove('/srv/pending')
+module.exit_json()
+";
+    let ending = "if os.path.exists('/srv/stop'): raise StopIteration";
+    assert_rules(code, &[("pass", SILENT), (ending, MUTATION)]);
+}
+
+#[test]
+fn none_in_the_place_of_a_skipped_result_crashes_where_it_is_subscripted() {
+    let code = "
+made = HOLE
+if not module.check_mode:
+    os.mkdir(name)
+    made = {'path': name}
+module.exit_json(changed=True, path=made['path'])
+";
+    assert_rules(code, &[("None", CRASH), ("{'path': None}", SILENT)]);
+}
+
+#[test]
+fn no_write_follows_a_subscript_of_none() {
+    let code = "
+found = {'size': 1} if os.path.exists(name) else HOLE
+size = found['size']
+if not os.path.exists(name):
+    os.mkdir(name)
+module.exit_json()
+";
+    assert_rules(code, &[("None", SILENT), ("{'size': 0}", MUTATION)]);
+}
+
+#[test]
+fn a_costly_helper_is_run_again_for_another_callback_in_its_keywords() {
+    let reads = "    os.readlink('/srv/link')\n".repeat(600);
+    let code = format!(
+        "
+def each(**named):
+{reads}
+    named['script']()
+    return os.readlink('/srv/last')
+each(script=lambda: None)
+each(script=lambda: HOLE)
+module.exit_json()
+"
+    );
+    let rows = [("os.remove(name)", MUTATION), ("os.stat(name)", SILENT)];
+    assert_rules(&code, &rows);
+}
+
+#[test]
+fn a_list_option_never_equals_a_string() {
+    let code = "
+if HOLE:
+    os.remove(name)
+module.exit_json()
+";
+    let rows = [
+        ("module.params['tags'] == 'all'", SILENT),
+        ("module.params['tags'] != 'all'", MUTATION),
+        ("module.params['tags'] == ['all']", MUTATION),
+        ("module.params['name'] == 'all'", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
