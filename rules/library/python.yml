@@ -54,13 +54,14 @@ library:
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 
     # Reads of the host.
+    - {does: exists, of: os.path, names: [exists, isdir, isfile]}
     - {does: read, files: true, names: [glob.glob, glob.iglob]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
       names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
-              listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.exists, path.lexists,
-              path.isdir, path.isfile, path.islink, path.ismount, path.getsize, path.getmtime, path.realpath, path.samefile]
+              listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.lexists,
+              path.islink, path.ismount, path.getsize, path.getmtime, path.realpath, path.samefile]
     - does: read
       names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
               shutil.disk_usage, socket.gethostname, socket.getfqdn, socket.gethostbyname, socket.gethostbyaddr,
@@ -71,8 +72,10 @@ library:
               psutil.net_connections, psutil.cpu_percent, psutil.getloadavg]
     - volatile: true
       names: [time.time, time.time_ns, time.monotonic, time.perf_counter, datetime.datetime.now, datetime.datetime.utcnow,
-              datetime.datetime.today, datetime.date.today, uuid.uuid1, uuid.uuid4, os.urandom, random.random,
+              datetime.datetime.today, datetime.date.today, os.urandom, random.random,
               random.randint, random.choice, secrets.token_hex, secrets.token_urlsafe]
+    # A file with such a name is one that nobody will look for.
+    - {does: temporary, volatile: true, names: [uuid.uuid1, uuid.uuid4]}
     - {does: clock, parameters: [seconds], names: [time.gmtime, time.localtime, time.ctime, time.asctime]}
     - {does: clock, parameters: [format, t], on: [t], names: [time.strftime]}
     - {names: [datetime.datetime.*, datetime.date.*]}

@@ -25,6 +25,8 @@ library:
                      context, header, headers, option, timeout, handler, logger, presigned, child, element, elem, cursor,
                      client, connection, credential, credentials, callback, tls, signer, retry, verify, params, warnings,
                      user_agent]
+    # The last word of a class that only holds what will be sent, as in `UpdateSpec`.
+    model_nouns: [spec, parameters, request, model, body, payload, details, input, args]
     # The last word of a class or function that gives a client.
     client_names: [client, session, connection, connect, login, api]
 
@@ -83,7 +85,7 @@ library:
     reading_requests: [login, logout, logon, logoff, signin, auth, authenticate, token, tokens, session, sessions, oauth,
                        oauth2, search, query, queries, find, get, list, show, describe, lookup, fetch, read, info, status,
                        check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping,
-                       retrieve, can, calculate, estimate, telemetry]
+                       retrieve, discovery, test, can, calculate, estimate, telemetry]
     # The first word of an SQL statement, or its first two.
     reading_statements: [select, show, describe, desc, explain, with, values, table, pragma, use, set, reset, begin, start,
                          commit, rollback, savepoint, release, declare, fetch, close, create temporary, create temp, lock, unlock]

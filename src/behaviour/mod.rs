@@ -27,7 +27,7 @@ pub struct Behaviour {
     pub results: Vec<Named>,
     /// The successful exits, each at the outermost call that lies in the module's own code.
     pub exits: Vec<Place>,
-    /// The changes to the target that the analysis is sure of, in the order of the run.
+    /// The changes to the target that the analysis is sure of. Those in check mode come first.
     pub writes: Vec<Write>,
     /// Evidence that some successful run reports a truthy `changed`.
     pub reports_changed: Option<Trail>,

@@ -102,6 +102,47 @@ impl<'a> Machine<'a> {
         self.purpose == Purpose::Facts && self.library.is_volatile_path(&self.known_text(file))
     }
 
+    pub fn test_existence(
+        &mut self,
+        invocation: &Invocation<'a, '_>,
+        plain: Unknown<'a>,
+    ) -> Val<'a> {
+        let taint = self.through(
+            plain.taint.without(Flags::TEMPORARY),
+            Passage::Call(plain.name),
+            Flags::HOST,
+        );
+        let mut answer = self.observed(Unknown { taint, ..plain });
+        let Some(path) = invocation
+            .arguments
+            .at(0)
+            .filter(|_| self.purpose == Purpose::Effects)
+        else {
+            return answer;
+        };
+        let lies_inside = |mut inner: Val<'a>| {
+            while let Val::Text(&(start, end)) = inner {
+                if start.is(path) {
+                    return end.prefix().starts_with('/');
+                }
+                inner = start;
+            }
+            false
+        };
+        if let Some(&(_, found)) = self
+            .record
+            .looked_for
+            .iter()
+            .rev()
+            .find(|earlier| lies_inside(earlier.0))
+        {
+            let is_found = self.truth(found);
+            answer = self.choice(is_found, Val::Bool(true), answer);
+        }
+        self.record.looked_for.push((path, answer));
+        answer
+    }
+
     /// The flags of `os.open` write if they are made from one that the library marks.
     fn mentions_flag(&mut self, flags: Val<'a>) -> Cond {
         Cond::of(self.taint(flags).has(Flags::WRITING))

@@ -227,6 +227,7 @@ impl<'a> Machine<'a> {
                     ..plain
                 })
             }
+            Does::Exists => self.test_existence(invocation, plain),
             Does::Unfollowed => {
                 let taint = self.through(taint, Passage::Call(callee.name), gained);
                 let result = self.observed(Unknown { taint, ..plain });
@@ -258,9 +259,14 @@ impl<'a> Machine<'a> {
             }
             Does::Temporary => {
                 let identity = identity.instance(self.next_serial());
+                let taint = self.through(
+                    Taint::of(Flags::TEMPORARY),
+                    Passage::Call(callee.name),
+                    gained,
+                );
                 self.unknown(Unknown {
                     identity,
-                    taint: Taint::of(Flags::TEMPORARY),
+                    taint,
                     truthy: true,
                     ..plain
                 })

@@ -100,6 +100,8 @@ pub struct Record<'a> {
     pub disturbances: Vec<Cond>,
     /// For each read of the target, how many of those came before it was first made.
     pub reads: rustc_hash::FxHashMap<u64, usize>,
+    /// The paths whose existence was tested, each with the answer.
+    pub looked_for: Vec<(Val<'a>, Val<'a>)>,
     /// Check mode looks at the target with code of its own.
     pub predicts: bool,
     /// Some conditions of the run were too large to keep exact.

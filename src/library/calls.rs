@@ -47,6 +47,8 @@ pub enum Does {
     Query,
     Commit,
     Rollback,
+    /// Tells whether a path exists. Where one does, its folders do too.
+    Exists,
     /// Holds the task's arguments, which a module may replace to validate other data.
     Arguments,
     /// Gives a client of a service.

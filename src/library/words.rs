@@ -29,6 +29,7 @@ word_lists!(
     ambiguous_verbs,
     verb_prefixes,
     harmless_nouns,
+    model_nouns,
     client_names,
     data_methods,
     changing_methods,
@@ -157,8 +158,11 @@ impl Library {
                 _ => Verb::MayWrite,
             },
         };
+        let builds_a_value =
+            name.starts_with(char::is_uppercase) && ends_in(&self.words.model_nouns, name);
         Some(
-            if any_word(&self.words.harmless_nouns, name)
+            if builds_a_value
+                || any_word(&self.words.harmless_nouns, name)
                 || ends_in(&self.words.harmless_nouns, name)
             {
                 Verb::Reads

@@ -68,7 +68,7 @@ impl<'a> Machine<'a> {
         if self.record.consulted > 0 || self.record.effects.is_empty() {
             return None;
         }
-        let (changed, _) = self.outcomes();
+        let (changed, unchanged) = self.outcomes();
         let effects = self.record.effects.clone();
         let suspected = effects.iter().fold(Formula::FALSE, |any, effect| {
             self.logic.any(any, effect.paths.real)
@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
         effects.into_iter().rev().find(|effect| {
             is_explained
                 && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
-                && !self.is_routine(effect)
+                && (unchanged.real == Formula::FALSE || !self.is_routine(effect))
         })
     }
 
@@ -103,13 +103,26 @@ impl<'a> Machine<'a> {
             return true;
         }
         let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
-        if is_routine && unchanged.real != Formula::FALSE {
+        if is_routine || self.is_explained_otherwise(effect, changed.real) {
             return false;
         }
         let quiet = self.logic.all(effect.paths.real, unchanged.real);
         let quiet = self.surviving(quiet, |cond| cond.real, usize::MAX);
         let quiet = self.for_all(quiet, |machine, atom| machine.is_exception(atom));
         quiet == Formula::FALSE && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
+    }
+
+    /// Whether each change that is reported after it also has a likelier write behind it.
+    fn is_explained_otherwise(&mut self, effect: &Effect<'a>, changed: Formula) -> bool {
+        let mut unexplained = self.logic.all(effect.paths.real, changed);
+        for other in self.record.effects.clone() {
+            if other.certainty != Certainty::Suspected
+                || other.paths.check == Formula::FALSE && effect.paths.check != Formula::FALSE
+            {
+                unexplained = self.logic.all(unexplained, !other.paths.real);
+            }
+        }
+        self.logic.witness(unexplained, &|_| false).is_none()
     }
 
     /// Whether it happens only under an environment variable, as a hook for tests does.
@@ -186,6 +199,17 @@ impl<'a> Machine<'a> {
             && let Some(effect) = self.last_suspect()
         {
             found.push((effect, self.lasting_in_check_mode(&effect)));
+        }
+        if self.record.is_blurred {
+            // The write behind the fewest tests is the likeliest to be reached as it is told.
+            found.sort_by_cached_key(|(effect, lasting)| {
+                (
+                    *lasting == Formula::FALSE,
+                    self.logic
+                        .tests_in(&[effect.paths.real], &Default::default())
+                        .len(),
+                )
+            });
         }
         let describe = |(effect, lasting): (Effect<'a>, Formula)| {
             let in_check_mode = lasting != Formula::FALSE;
