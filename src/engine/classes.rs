@@ -235,6 +235,23 @@ impl<'a> Machine<'a> {
         self.or_anything(value)
     }
 
+    /// An attribute that is about to be called. Where a class has no such method, the run ends.
+    pub fn method(&mut self, object: Val<'a>, name: &'a str) -> Val<'a> {
+        let method = self.attribute(object, name);
+        if let (Val::Object(instance), Val::Unknown(_)) = (object, method)
+            && let Some(class) = instance
+                .class()
+                .filter(|class| class.foreign.is_none() && !instance.open.get())
+            && matches!(self.stored_attribute(object, name), Val::Unbound)
+            && [name, "__getattr__"]
+                .iter()
+                .all(|name| self.class_member(class, name).is_none())
+        {
+            self.note_crash();
+        }
+        method
+    }
+
     /// Where one alternative has the attribute, and its value there.
     pub fn find_attribute(&mut self, object: Val<'a>, name: &'a str) -> (Cond, Val<'a>) {
         let method = |machine: &Self| Val::Method(machine.arena.alloc((object, name)));

@@ -2,7 +2,7 @@
 
 use super::builtins::Builtin;
 use super::logic::{Cond, Formula};
-use super::machine::Machine;
+use super::machine::{Machine, Purpose};
 use super::scopes::Frame;
 use super::taint::{Flags, Taint};
 use super::truth::Test;
@@ -198,7 +198,14 @@ impl<'a> Machine<'a> {
             };
             let paths;
             (paths, rest) = self.split_of(rest, takes);
-            let exception = self.anything();
+            // Nothing says what it holds, so no finding may rest on a test of its text.
+            let identity = Identity::of("raised").instance(self.next_serial());
+            let flags = if self.purpose == Purpose::Effects && !paths.has_both_modes() {
+                Flags::LOST
+            } else {
+                Flags::NONE
+            };
+            let exception = self.data(identity, Taint::of(flags));
             attempt.caught.push((index, paths, exception));
             self.departures.raises += u32::from(position > 0);
         }

@@ -179,7 +179,7 @@ impl<'a> Machine<'a> {
             Expr::Attr(object, name) => {
                 let object = self.eval(object);
                 self.at(callee);
-                self.attribute(object, program.text(name))
+                self.method(object, program.text(name))
             }
             _ => self.eval(callee),
         };

@@ -216,6 +216,9 @@ impl<'a> Machine<'a> {
                     parent: None,
                     ..*unknown
                 });
+                if let Some(tests) = self.known.get(&unknown.identity.exact).cloned() {
+                    self.known.insert(identity.exact, tests);
+                }
                 if let Some(&known) = self.overlay(unknown).as_ref()
                     && let Val::Object(overlay) = self.copy(Val::Object(known), 0)
                 {

@@ -137,8 +137,12 @@ impl<'a> Machine<'a> {
                 name,
             });
         }
+        // What check mode does is meant to change nothing.
         if self.path.depends_on_mode() {
-            self.disturb(self.path);
+            self.disturb(Cond {
+                check: Formula::FALSE,
+                ..self.path
+            });
         }
     }
 
@@ -242,8 +246,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// The current alternative is `None`, and is subscripted or looped over. No finding may rest on
-    /// a path that has crashed before.
+    /// The current step raises, as a subscript of `None` does. The run goes on in case the slip is
+    /// ours, but no finding may rest on these paths.
     pub fn note_crash(&mut self) {
         if self.purpose == Purpose::Effects && !self.is_being_caught() {
             self.record.failures.push(self.path);

@@ -19,6 +19,7 @@ pub struct Test<'a> {
 }
 
 /// The tests made of one unknown value.
+#[derive(Clone)]
 pub struct Known<'a> {
     truthy: Formula,
     /// The constants that it was compared with. It equals at most one of them.
@@ -211,7 +212,13 @@ impl<'a> Machine<'a> {
         let side = usize::from(truthy);
         let other = known.other[side];
         // A number that is false is zero, and an answer that is true is `True`.
-        let is_only = matches!(constant, Val::Int(0) | Val::Bool(true)) && known.equals.is_empty();
+        // What a library gives is, as a rule, an object or `None`.
+        let is_absence = matches!(
+            (constant, unknown.sort),
+            (Val::None, Sort::Reply | Sort::Foreign)
+        );
+        let is_only = (is_absence || matches!(constant, Val::Int(0) | Val::Bool(true)))
+            && known.equals.is_empty();
         let atom = if is_only {
             Formula::TRUE
         } else {

@@ -332,6 +332,7 @@ impl<'a> Machine<'a> {
             let default = self.option_field(index, "default");
             let is_default = matches!((&possible[..], default), ([(only @ Val::Bool(_), _)], Some(default)) if only.is(default));
             if !is_default
+                && self.roles.tuning & super::options::bit(index) == 0
                 && possible.len() < all.len()
                 && spelt.len() == possible.len()
                 && (1..=3).contains(&spelt.len())
@@ -355,6 +356,13 @@ impl<'a> Machine<'a> {
                 Flags::MODE | Flags::LOST,
                 &[|cond| cond.check],
                 stumble.failures,
+            );
+            // Where the real run fails too, check mode is not at fault.
+            let paths = self.confirmed(
+                paths,
+                Flags::MODE | Flags::LOST,
+                &[|cond| cond.real],
+                usize::MAX,
             );
             if paths == Formula::FALSE || self.is_model(stumble.here.site.program) {
                 continue;

@@ -169,12 +169,16 @@ impl<'a> Machine<'a> {
         let mut effects = self.record.effects.clone();
         effects.sort_by_key(|effect| effect.paths.check == Formula::FALSE);
         for effect in effects {
-            let is_listed = found.iter().any(|(other, lasting)| {
+            let listed = found.iter_mut().find(|(other, lasting)| {
                 other.here.site == effect.here.site
                     && other.action == effect.action
                     && (*lasting != Formula::FALSE || effect.paths.check == Formula::FALSE)
             });
-            if is_listed || found.len() >= LISTED || self.needs_environment(&effect) {
+            if let Some((_, lasting)) = listed {
+                *lasting = self.logic.any(*lasting, effect.paths.check);
+                continue;
+            }
+            if found.len() >= LISTED || self.needs_environment(&effect) {
                 continue;
             }
             if self.is_borne_out(&effect, &mut outcomes) {
