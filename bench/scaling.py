@@ -1,0 +1,158 @@
+#!/usr/bin/env python3
+"""Times factlint on generated inputs of two sizes, the larger ten times the smaller.
+
+`bench/run scaling` starts this. No generated module is run.
+"""
+
+import argparse
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from scoring.harness import BINARY
+from scoring.timing import Failed, measure
+from verdict import one_long_run
+
+FACTOR = 10
+MAX_RATIO = 15
+CHECK = ("check", "--format", "concise")
+GALAXY = {"galaxy.yml": "{namespace: acme, name: demo, version: 1.0.0}\n"}
+PLAY = "- hosts: all\n  tasks:\n"
+
+Files = dict[str, str]
+
+
+def each(count: int, text: str) -> str:
+    """The text so many times, with its number for `@` and the next for `^`."""
+    return "".join(text.replace("@", str(n)).replace("^", str(n + 1)) for n in range(count))
+
+
+def module(functions: str, body: str) -> str:
+    return (
+        f"import os\nfrom ansible.module_utils.basic import AnsibleModule\n{functions}\n"
+        "module = AnsibleModule({'path': {}}, supports_check_mode=True)\n"
+        f"facts = {{}}\n{body}\n"
+        "os.remove(module.params['path'])\n"
+        "module.exit_json(changed=True, ansible_facts=facts)\n"
+    )
+
+
+def wide_module(count: int) -> str:
+    function = (
+        "def read@(module):\n"
+        "    rc, out, err = module.run_command(['cat', '/etc/unit@'])\n"
+        "    if rc:\n"
+        "        module.fail_json(msg=err)\n"
+        "    return out.split()\n"
+    )
+    return module(each(count, function), each(count, "facts['unit@'] = read@(module)\n"))
+
+
+def modules(count: int) -> Files:
+    text = wide_module(5)
+    return GALAXY | {f"plugins/modules/m{n}_facts.py": text for n in range(count)}
+
+
+def module_size(count: int) -> Files:
+    return GALAXY | {"plugins/modules/m_facts.py": wide_module(count)}
+
+
+def call_depth(count: int) -> Files:
+    """In many modules, since one chain is over too soon to be timed."""
+    chain = each(count, "def step@(module, seen):\n    return step^(module, seen + 1)\n")
+    last = f"def step{count}(module, seen):\n    return module.run_command(['uname'])[1]\n"
+    text = module(chain + last, "facts['kernel'] = step0(module, 0)")
+    return GALAXY | {f"plugins/modules/m{n}_facts.py": text for n in range(500)}
+
+
+def tasks(count: int) -> Files:
+    pair = (
+        "    - {command: cat /etc/unit@, register: unit@}\n"
+        "    - set_fact: {name@: '{{ unit@.stdout | from_json }} {{ ansible_kernel }}'}\n"
+        "      when: ansible_os_family == 'Debian'\n"
+    )
+    return {"site.yml": PLAY + each(count, pair)}
+
+
+def plays(count: int) -> Files:
+    play = PLAY + "    - set_fact: {name@: '{{ ansible_kernel }}'}\n"
+    return {"site.yml": each(count, play)}
+
+
+def roles(count: int) -> Files:
+    files = {"site.yml": "- hosts: all\n  roles:\n" + each(count, "    - role@\n")}
+    for n in range(count):
+        files[f"roles/role{n}/defaults/main.yml"] = f"port{n}: 80\n"
+        files[f"roles/role{n}/tasks/main.yml"] = "- template: {src: a.j2, dest: /etc/a}\n"
+        files[f"roles/role{n}/templates/a.j2"] = f"{{{{ ansible_fqdn }}}}:{{{{ port{n} }}}}\n"
+    return files
+
+
+def log(megabytes: int) -> Files:
+    return {"run.log": "".join(one_long_run(megabytes * 10**6))}
+
+
+@dataclass
+class Shape:
+    name: str
+    files: Callable[[int], Files]
+    size: int
+    command: tuple[str, ...] = CHECK
+
+    def seconds(self, binary: Path, size: int, rounds: int) -> float:
+        """The median CPU time, on one thread."""
+        with tempfile.TemporaryDirectory() as scratch:
+            for name, text in self.files(size).items():
+                path = Path(scratch, name)
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_text(text, encoding="utf-8")
+            argv, env = [str(binary), *self.command], {"RAYON_NUM_THREADS": "1"}
+            runs = (measure(argv, Path(scratch), env=env, limit=60) for _ in range(rounds))
+            return statistics.median(usage.cpu for usage in runs)
+
+
+SHAPES = [
+    Shape("modules", modules, 500),
+    Shape("modules, report", modules, 500, ("report", "--output=a.html", "--output=a.md")),
+    Shape("functions in a module", module_size, 1000),
+    Shape("call depth", call_depth, 4),
+    Shape("tasks in a play", tasks, 2000),
+    Shape("tasks, full output", tasks, 2000, ("check",)),
+    Shape("tasks, fixes", tasks, 2000, ("check", "--diff")),
+    Shape("plays", plays, 2000),
+    Shape("roles", roles, 500),
+    Shape("MB of log", log, 20, ("verdict", "run.log")),
+]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("words", nargs="*", help="only the inputs with one of these in their name")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--binary", type=Path, default=BINARY)
+    options = parser.parse_args()
+    shapes = [own for own in SHAPES if any(word in own.name for word in options.words or [""])]
+    if options.rounds < 1 or not shapes:
+        parser.error("nothing to measure")
+
+    holds = True
+    print(f"{'input':22} {'size':>5} {'CPU s':>7} {f'x{FACTOR}':>7} {'ratio':>6}")
+    for shape in shapes:
+        small, large = (
+            shape.seconds(options.binary.resolve(), size, options.rounds)
+            for size in (shape.size, shape.size * FACTOR)
+        )
+        ratio = large / small
+        print(f"{shape.name:22} {shape.size:5} {small:7.3f} {large:7.3f} {ratio:6.1f}", flush=True)
+        holds &= ratio <= MAX_RATIO
+    return 0 if holds else 1
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main())
+    except Failed as failure:
+        sys.exit(str(failure))
