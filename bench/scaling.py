@@ -60,6 +60,11 @@ def module_size(count: int) -> Files:
     return GALAXY | {"plugins/modules/m_facts.py": wide_module(count)}
 
 
+def functions(count: int) -> Files:
+    """Within the analysis's budget, which `module_size` outgrows."""
+    return GALAXY | {f"plugins/modules/m{n}_facts.py": wide_module(count) for n in range(100)}
+
+
 def call_depth(count: int) -> Files:
     """In many modules, since one chain is over too soon to be timed."""
     chain = each(count, "def step@(module, seen):\n    return step^(module, seen + 1)\n")
@@ -117,7 +122,8 @@ class Shape:
 SHAPES = [
     Shape("modules", modules, 500),
     Shape("modules, report", modules, 500, ("report", "--output=a.html", "--output=a.md")),
-    Shape("functions in a module", module_size, 1000),
+    Shape("functions in a module", functions, 50),
+    Shape("the same, past budget", module_size, 2000),
     Shape("call depth", call_depth, 4),
     Shape("tasks in a play", tasks, 2000),
     Shape("tasks, full output", tasks, 2000, ("check",)),
