@@ -67,8 +67,18 @@ impl Source {
     }
 
     /// UTF-8, or what a byte order mark says. Stray bytes, as in a Latin-1 comment, are replaced.
+    ///
+    /// Python, PowerShell, YAML and Jinja all end a line at a lone CR. It becomes a line feed,
+    /// which moves no offset.
     pub fn decode(path: impl Into<Arc<Path>>, bytes: &[u8]) -> Self {
-        Self::new(path, encoding_rs::UTF_8.decode(bytes).0.into_owned())
+        let mut text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+        let lone: Vec<_> = memchr::memchr_iter(b'\r', text.as_bytes())
+            .filter(|at| text.as_bytes().get(at + 1) != Some(&b'\n'))
+            .collect();
+        for at in lone {
+            text.replace_range(at..=at, "\n");
+        }
+        Self::new(path, text)
     }
 
     pub fn place(&self, span: Span) -> Place {

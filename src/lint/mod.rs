@@ -229,8 +229,7 @@ pub fn rules_behind(policy: &Policy, levels: &Levels, ignore: &[String]) -> Resu
 }
 
 pub fn unreadable(fault: Unreadable) -> Finding {
-    let help =
-        "Nothing in this file was checked. Repair it, or exclude it if Ansible never loads it.";
+    let help = "What cannot be read is not checked. Repair the file, or exclude it if Ansible never loads it.";
     let message = format!("cannot read this file: {}", fault.cause);
     Finding::new(UNREADABLE_FILE, fault.place, message, help.to_owned())
 }

@@ -117,7 +117,7 @@ impl<'a> Contents<'a> {
             _ => return false,
         };
         let text = text.as_str();
-        let mut lines = text.split(['\n', '\r']).filter(|line| {
+        let mut lines = text.lines().filter(|line| {
             !line.trim().is_empty()
                 && !line.trim_start().starts_with(['#', '%'])
                 && !line.starts_with("---")

@@ -93,8 +93,8 @@ fn reads<'a>(snippets: impl IntoIterator<Item = &'a Snippet>, found: &mut Vec<Me
     for snippet in snippets {
         let mut accesses = Vec::new();
         snippet
-            .expr
-            .iter()
+            .expr()
+            .into_iter()
             .for_each(|expr| longest(&snippet.text, expr, &mut accesses));
         found.extend(accesses.into_iter().map(|mut access| {
             (access.path.iter_mut()).for_each(|(_, span)| *span = snippet.text.in_file(*span));

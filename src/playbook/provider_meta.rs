@@ -68,10 +68,7 @@ pub fn reads(tasks: &Tasks, name: Option<&str>) -> Vec<MetaRead> {
         }
         if let Some(Effect::State(value)) = task.call().map(|call| &call.effect)
             && let [snippet] = &value.snippets[..]
-            && let Some(span) = snippet
-                .expr
-                .as_ref()
-                .and_then(|expr| reader.sound_state(expr))
+            && let Some(span) = snippet.expr().and_then(|expr| reader.sound_state(expr))
         {
             reader.note(snippet, span, MetaUse::PassesState);
         }
@@ -102,7 +99,7 @@ impl<'a> Reader<'a> {
     }
 
     fn snippet(&mut self, snippet: &'a Snippet) {
-        let Some(root) = &snippet.expr else {
+        let Some(root) = snippet.expr() else {
             // Such a name can also keep the whole from parsing, as `run-1.state` does.
             for (at, _) in snippet.text.as_str().match_indices(META) {
                 self.check_dotted_name(snippet, (at + META.len()) as u32);

@@ -3,22 +3,22 @@
 use std::rc::Rc;
 
 use super::text::Text;
-use crate::syntax::jinja::{self, Delimiters, Expr};
+use crate::source::{Span, Unreadable};
+use crate::syntax::jinja::{self, Delimiters, Expr, Fault};
 use crate::syntax::yaml::Node;
 
 pub struct Snippet {
     pub text: Rc<Text>,
-    /// `None` if it does not parse.
-    pub expr: Option<Expr>,
+    parsed: Result<Expr, Fault>,
     pub is_condition: bool,
 }
 
 impl Snippet {
     pub fn template(text: Rc<Text>) -> Self {
-        let expr = jinja::inline(text.as_str()).ok();
+        let parsed = jinja::inline(text.as_str());
         Self {
             text,
-            expr,
+            parsed,
             is_condition: false,
         }
     }
@@ -38,10 +38,10 @@ impl Snippet {
             Some(_) => text.part((first_line.len()..text.as_str().len()).into()),
             None => text,
         };
-        let expr = jinja::template(text.as_str(), &delimiters).ok();
+        let parsed = jinja::template(text.as_str(), &delimiters);
         Self {
             text,
-            expr,
+            parsed,
             is_condition: false,
         }
     }
@@ -49,21 +49,31 @@ impl Snippet {
     /// An expression without braces. Older playbooks have some in it all the same.
     pub fn condition(text: Rc<Text>) -> Self {
         let written = text.as_str();
-        let expr = jinja::expression(written)
-            .or_else(|_| jinja::expression(&written.replace("{{", " (").replace("}}", ") ")))
-            .or_else(|cause| {
-                if jinja::has_tags(written) {
-                    jinja::inline(written)
-                } else {
-                    Err(cause)
-                }
-            })
-            .ok();
+        let parsed = jinja::expression(written).or_else(|fault| match fault {
+            Fault::Syntax(_) if jinja::has_tags(written) => {
+                jinja::expression(&written.replace("{{", " (").replace("}}", ") "))
+                    .or_else(|_| jinja::inline(written))
+            }
+            _ => Err(fault),
+        });
         Self {
             text,
-            expr,
+            parsed,
             is_condition: true,
         }
+    }
+
+    /// `None` if it does not parse.
+    pub fn expr(&self) -> Option<&Expr> {
+        self.parsed.as_ref().ok()
+    }
+
+    pub fn past_limit(&self) -> Option<Unreadable> {
+        let fault = self.parsed.as_ref().err()?;
+        matches!(fault, Fault::Limit(..)).then(|| Unreadable {
+            place: self.text.place(Span::default()),
+            cause: fault.to_string(),
+        })
     }
 }
 
@@ -87,11 +97,7 @@ impl Value {
 
     /// What it is, if it is one template.
     pub fn expr(&self) -> Option<&Expr> {
-        self.snippets
-            .first()
-            .filter(|_| self.is_scalar)?
-            .expr
-            .as_ref()
+        self.snippets.first().filter(|_| self.is_scalar)?.expr()
     }
 
     pub fn add(&mut self, text: &Rc<Text>, node: &Node) {
@@ -127,7 +133,7 @@ pub fn conditions(text: &Rc<Text>, node: &Node) -> Vec<Snippet> {
         .map(|item| match item.as_bool() {
             Some(truth) => Snippet {
                 text: text.scalar(item),
-                expr: Some(Expr::Bool(truth)),
+                parsed: Ok(Expr::Bool(truth)),
                 is_condition: true,
             },
             None => Snippet::condition(text.scalar(item)),

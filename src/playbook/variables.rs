@@ -8,7 +8,7 @@ use super::scope::Scope;
 use super::snippet::Snippet;
 use super::target::ANY;
 use super::text::Text;
-use crate::source::Span;
+use crate::source::{Span, Unreadable};
 use crate::syntax::jinja::{self, Applied, Args, Expr, Operator, Word};
 
 pub struct Read<'a> {
@@ -47,15 +47,20 @@ pub enum Use<'a> {
     Variable(Read<'a>),
     /// Another template that is rendered.
     Template(Target),
+    /// Jinja whose uses are not known, since it is past a limit.
+    PastLimit(Unreadable),
 }
 
 pub fn visit_uses(snippet: &Snippet, scope: &Scope, visit: &mut dyn FnMut(Use)) {
+    if let Some(fault) = snippet.past_limit() {
+        return visit(Use::PastLimit(fault));
+    }
     let mut finder = Finder {
         text: &snippet.text,
         scope,
         visit,
     };
-    snippet.expr.iter().for_each(|root| {
+    snippet.expr().into_iter().for_each(|root| {
         root.walk(&mut |expr| {
             finder.inspect(expr);
             if snippet.is_condition {

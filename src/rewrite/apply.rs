@@ -288,9 +288,11 @@ fn splice(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
     let (mark, body) = bytes.split_at(mark_length);
     let (text, lossy) = encoding.decode_without_bom_handling(body);
     ensure!(encoding == UTF_8 || !lossy, "it is not valid UTF-16");
-    let is_crlf = text
-        .split_once('\n')
-        .is_some_and(|(line, _)| line.ends_with('\r'));
+    let line_end = match text.split_once('\n') {
+        Some((first, _)) if first.ends_with('\r') => "\r\n",
+        None if text.contains('\r') => "\r",
+        _ => "\n",
+    };
     // A stray byte is decoded as U+FFFD, so decoded offsets run ahead of those in the file.
     let mut strays = Vec::new();
     let (mut decoded, mut raw) = (0, 0);
@@ -319,14 +321,9 @@ fn splice(bytes: &[u8], edits: &[Edit]) -> Result<Vec<u8>> {
             "it changed in the meantime"
         );
         new.extend(&old[in_file(copied)..in_file(range.start)]);
-        match is_crlf {
-            true => new.extend(
-                edit.text
-                    .replace("\r\n", "\n")
-                    .replace('\n', "\r\n")
-                    .bytes(),
-            ),
-            false => new.extend(edit.text.bytes()),
+        match line_end {
+            "\n" => new.extend(edit.text.bytes()),
+            _ => new.extend(with_line_feeds(&edit.text).replace('\n', line_end).bytes()),
         }
         copied = range.end;
     }
@@ -350,7 +347,8 @@ fn syntax_error(path: &Path, bytes: &[u8]) -> Option<String> {
     let text = Source::decode(path, bytes).text;
     let extension = path.extension().unwrap_or_default().to_str()?;
     if extension == "j2" || path.parent()?.iter().any(|folder| folder == "templates") {
-        return jinja::template(&text, &jinja::Delimiters::default()).err();
+        let parsed = jinja::template(&text, &jinja::Delimiters::default());
+        return parsed.err().map(|fault| fault.to_string());
     }
     match extension {
         "py" => ruff_python_parser::parse_module(&text)

@@ -67,8 +67,7 @@ impl<'a> Preview<'a> {
             self.expansions = 0;
         }
         snippet
-            .expr
-            .as_ref()
+            .expr()
             .map_or_else(Outcome::default, |expr| self.eval(expr, &snippet.text))
     }
 

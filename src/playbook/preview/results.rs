@@ -155,7 +155,7 @@ fn tested(subject: Outcome, test: &[Expr]) -> Outcome {
 /// Whether the task has a `failed_when` other than the usual `rc != 0`.
 fn judges_failure(run: &Run) -> bool {
     let is_usual = |condition: &Snippet| {
-        let comparison = match &condition.expr {
+        let comparison = match condition.expr() {
             Some(Expr::Not(equal)) if matches!(**equal, Expr::Binary(Operator::Equal, ..)) => {
                 &**equal
             }

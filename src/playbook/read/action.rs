@@ -173,7 +173,7 @@ fn effect(
 }
 
 fn only_reads(builtin: &str, arguments: &Arguments, keywords: &Keywords) -> Option<bool> {
-    let is_false = |condition: &Snippet| condition.expr == Some(jinja::Expr::Bool(false));
+    let is_false = |condition: &Snippet| condition.expr() == Some(&jinja::Expr::Bool(false));
     let is_safe = |method: &str| {
         ["GET", "HEAD"]
             .iter()

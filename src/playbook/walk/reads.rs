@@ -56,6 +56,7 @@ impl Walker<'_, '_> {
                 }
                 Use::Variable(_) => {}
                 Use::Template(target) => templates.push(target),
+                Use::PastLimit(fault) => self.project.refuse(fault),
             });
             for target in templates {
                 self.templates(

@@ -7,14 +7,14 @@ use minijinja::machinery::{self, ast};
 use minijinja::value::ValueKind;
 use rustc_hash::FxHashMap;
 
-use super::{Applied, Args, Expr, MAX_DEPTH, Operator, Word};
+use super::{Applied, Args, Expr, Fault, MAX_DEPTH, Operator, Word};
 use crate::source::Span;
 
-pub fn template(root: &ast::Stmt) -> Result<Expr, String> {
+pub fn template(root: &ast::Stmt) -> Result<Expr, Fault> {
     Lowering::run(|lowering| lowering.statement(root))
 }
 
-pub fn expression(root: &ast::Expr) -> Result<Expr, String> {
+pub fn expression(root: &ast::Expr) -> Result<Expr, Fault> {
     Lowering::run(|lowering| lowering.expr(root))
 }
 
@@ -31,11 +31,11 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn run(lower: impl FnOnce(&mut Self) -> Expr) -> Result<Expr, String> {
+    fn run(lower: impl FnOnce(&mut Self) -> Expr) -> Result<Expr, Fault> {
         let mut lowering = Self::default();
         let root = lowering.scoped(lower);
         match lowering.too_deep {
-            true => Err(format!("nested past the limit of {MAX_DEPTH} levels")),
+            true => Err(Fault::Limit(MAX_DEPTH, "links in a chain")),
             false => Ok(root),
         }
     }

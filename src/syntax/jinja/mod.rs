@@ -4,6 +4,7 @@ mod lower;
 #[cfg(test)]
 mod tests;
 
+use std::fmt;
 use std::sync::Arc;
 
 use minijinja::machinery;
@@ -19,6 +20,40 @@ const MAX_TOKENS_IN_A_TAG: usize = 200_000;
 
 /// Tokens in a template, which bound the memory that its tree takes.
 const MAX_TOKENS: usize = 2_000_000;
+
+/// The parser's own limit on brackets and blocks within one another.
+const MAX_NESTING: usize = 150;
+
+/// Why a text has no tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    /// Ansible may take it all the same, or never render it.
+    Syntax(String),
+    /// The limit's size, and what it counts.
+    Limit(usize, &'static str),
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Syntax(cause) => out.write_str(cause),
+            Self::Limit(size, unit) => write!(out, "its Jinja is past the limit of {size} {unit}"),
+        }
+    }
+}
+
+impl From<minijinja::Error> for Fault {
+    fn from(error: minijinja::Error) -> Self {
+        match error.detail() {
+            // The parser reports its limit as a syntax error.
+            Some("template exceeds maximum recursion limits") => {
+                Self::Limit(MAX_NESTING, "levels of brackets and blocks")
+            }
+            Some(detail) => Self::Syntax(detail.to_owned()),
+            None => Self::Syntax(error.kind().to_string()),
+        }
+    }
+}
 
 /// An expression, or a statement with the expressions that it evaluates.
 #[derive(Clone, Debug, PartialEq)]
@@ -240,33 +275,36 @@ pub fn has_tags(text: &str) -> bool {
 }
 
 /// A template in the usual delimiters. One that is a single `{{ }}` is that expression.
-pub fn inline(text: &str) -> Result<Expr, String> {
+pub fn inline(text: &str) -> Result<Expr, Fault> {
     parse(text, SyntaxConfig::default())
 }
 
-pub fn template(text: &str, delimiters: &Delimiters) -> Result<Expr, String> {
-    parse(text, delimiters.syntax().map_err(cause)?)
+pub fn template(text: &str, delimiters: &Delimiters) -> Result<Expr, Fault> {
+    parse(text, delimiters.syntax()?)
 }
 
 /// An expression without delimiters, as in a condition.
-pub fn expression(text: &str) -> Result<Expr, String> {
+pub fn expression(text: &str) -> Result<Expr, Fault> {
     leniently(text, |text| {
         within_limit(text, true, SyntaxConfig::default())?;
-        lower::expression(&machinery::parse_expr(text).map_err(cause)?)
+        lower::expression(&machinery::parse_expr(text)?)
     })
 }
 
-fn parse(text: &str, syntax: SyntaxConfig) -> Result<Expr, String> {
+fn parse(text: &str, syntax: SyntaxConfig) -> Result<Expr, Fault> {
     leniently(text, |text| {
         within_limit(text, false, syntax.clone())?;
-        lower::template(&machinery::parse(text, "", syntax.clone()).map_err(cause)?)
+        lower::template(&machinery::parse(text, "", syntax.clone())?)
     })
 }
 
 /// Ansible takes two things that the parser does not: the colon in `{% else: %}`, and the
 /// backslash in `'C:\users'`. A second try hides them, and keeps every offset.
-fn leniently(text: &str, parse: impl Fn(&str) -> Result<Expr, String>) -> Result<Expr, String> {
-    parse(text).or_else(|cause| {
+fn leniently(text: &str, parse: impl Fn(&str) -> Result<Expr, Fault>) -> Result<Expr, Fault> {
+    parse(text).or_else(|fault| {
+        if matches!(fault, Fault::Limit(..)) {
+            return Err(fault);
+        }
         let mut is_escaped = false;
         let hidden = text.char_indices().map(|(at, letter)| {
             let rest = &text[at + letter.len_utf8()..];
@@ -278,36 +316,28 @@ fn leniently(text: &str, parse: impl Fn(&str) -> Result<Expr, String>) -> Result
             }
         });
         match hidden.collect::<String>() {
-            same if same == text => Err(cause),
+            same if same == text => Err(fault),
             hidden => parse(&hidden),
         }
     })
 }
 
-fn within_limit(text: &str, in_expression: bool, syntax: SyntaxConfig) -> Result<(), String> {
+fn within_limit(text: &str, in_expression: bool, syntax: SyntaxConfig) -> Result<(), Fault> {
     if text.len() <= MAX_TOKENS_IN_A_TAG {
         return Ok(());
     }
     let mut tokens = 0;
     for (number, token) in machinery::tokenize(text, in_expression, syntax).enumerate() {
         if number == MAX_TOKENS {
-            return Err(format!("it is past the limit of {MAX_TOKENS} tokens"));
+            return Err(Fault::Limit(MAX_TOKENS, "tokens"));
         }
-        tokens = match token.map_err(cause)?.0 {
+        tokens = match token?.0 {
             machinery::Token::VariableEnd | machinery::Token::BlockEnd => 0,
             _ => tokens + 1,
         };
         if tokens > MAX_TOKENS_IN_A_TAG {
-            return Err(format!(
-                "a tag is past the limit of {MAX_TOKENS_IN_A_TAG} tokens"
-            ));
+            return Err(Fault::Limit(MAX_TOKENS_IN_A_TAG, "tokens in one tag"));
         }
     }
     Ok(())
-}
-
-fn cause(error: minijinja::Error) -> String {
-    error
-        .detail()
-        .map_or_else(|| error.kind().to_string(), str::to_owned)
 }

@@ -33,10 +33,10 @@ fn what_a_template_sets_is_not_free() {
 #[test]
 fn long_chains_and_deep_brackets_are_refused() {
     let refusals = || {
-        let cause = |text: String| expression(&text).unwrap_err();
-        assert!(cause(format!("a{}", "+a".repeat(5000))).contains("1000 levels"));
+        let cause = |text: String| expression(&text).unwrap_err().to_string();
+        assert!(cause(format!("a{}", "+a".repeat(5000))).contains("1000 links"));
         assert!(cause(format!("a{}", ".a".repeat(500_000))).contains("200000 tokens"));
-        assert!(cause("(".repeat(50_000)).contains("recursion"));
+        assert!(cause("(".repeat(50_000)).contains("150 levels"));
         assert!(inline(&"{% if a %}".repeat(50_000)).is_err());
         assert!(
             inline(&format!(

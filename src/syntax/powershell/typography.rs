@@ -1,4 +1,4 @@
-//! PowerShell takes typographic quotes and dashes for the plain ones, and a lone CR for a line end.
+//! PowerShell takes typographic quotes and dashes for the plain ones.
 
 use std::borrow::Cow;
 
@@ -6,12 +6,11 @@ use std::borrow::Cow;
 pub fn plain(text: &str) -> Cow<'_, str> {
     let bytes = text.as_bytes();
     let mut plain = Cow::Borrowed(text);
-    for at in memchr::memchr2_iter(0xe2, b'\r', bytes) {
+    for at in memchr::memchr_iter(0xe2, bytes) {
         let opens = bytes[..at]
             .last()
             .is_none_or(|before| before.is_ascii_whitespace() || b"=,;([{".contains(before));
         let replacement = match (text[at..].chars().next(), opens) {
-            (Some('\r'), _) if bytes.get(at + 1) != Some(&b'\n') => "\n",
             (Some('\u{2013}'..='\u{2015}'), _) => "  -",
             (Some('\u{2018}'..='\u{201b}'), true) => "  '",
             (Some('\u{2018}'..='\u{201b}'), false) => "'  ",

@@ -66,6 +66,7 @@ fn encodings_and_line_ends_change_nothing() {
     let utf16 = format!("\u{feff}{text}");
     for bytes in [
         text.into(),
+        text.replace('\n', "\r").into_bytes(),
         format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(),
         utf16.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     ] {
@@ -76,6 +77,48 @@ fn encodings_and_line_ends_change_nothing() {
             ["site.yml:5:16"]
         );
     }
+}
+
+#[test]
+fn a_lone_cr_ends_an_ignore_comment_and_outlives_a_fix() {
+    let template = "roles/web/templates/a.j2";
+    let text = "{{ ansible_lo }} {# factlint: ignore[injected-fact] old #}\r\r{{ ansible_fqdn }}\r";
+    let project = Project::empty();
+    project
+        .write("roles/web/tasks/main.yml", "- template: src=a.j2 dest=/a")
+        .write(template, text);
+    assert_eq!(
+        Vec::from_iter(findings(&project, "").iter().map(super::place)),
+        [format!("{template}:3:4")]
+    );
+    project.run("check --fix");
+    assert_eq!(
+        project.read(template),
+        text.replace("ansible_fqdn", "ansible_facts['fqdn']")
+    );
+}
+
+#[test]
+fn jinja_past_a_limit_is_named_wherever_it_stands() {
+    let deep = format!("{}a{}", "(".repeat(200), ")".repeat(200));
+    let chain = |links| format!("a{}", "|f".repeat(links));
+    let project = Project::empty();
+    for (file, text) in [
+        ("defaults/main.yml", format!("a: '{{{{ {deep} }}}}'")),
+        (
+            "tasks/main.yml",
+            format!("- ping:\n  when: {}", chain(2000)),
+        ),
+        (
+            "tasks/nested.yml",
+            format!("- debug:\n    msg: x{{{{ lookup('env', '{{{{ {deep} }}}}') }}}}"),
+        ),
+        ("templates/long.j2", format!("{{{{ {} }}}}", chain(150_000))),
+        ("templates/within.j2", format!("{{{{ {} }}}}", chain(900))),
+    ] {
+        project.write(format!("roles/web/{file}"), text);
+    }
+    insta::assert_snapshot!(project.run("check --format concise").stdout);
 }
 
 #[test]
