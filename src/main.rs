@@ -7,6 +7,7 @@ mod cli;
 mod engine;
 mod fact_names;
 mod finding;
+mod junit;
 mod library;
 mod lint;
 mod metadata;
