@@ -1,6 +1,7 @@
 //! The text of a file, and places in it.
 
 use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -14,6 +15,14 @@ pub struct Span {
 impl Span {
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize
+    }
+
+    /// The content of a string literal.
+    pub fn inside_quotes(self) -> Self {
+        Self {
+            start: self.start + 1,
+            end: self.end.saturating_sub(1),
+        }
     }
 }
 
@@ -41,6 +50,19 @@ pub struct Place {
     pub span: Span,
     pub start: Position,
     pub end: Position,
+}
+
+impl Place {
+    /// Stands for a whole file.
+    pub fn start_of(path: &Path) -> Self {
+        Source::new(path, String::new()).place(Span::default())
+    }
+}
+
+/// Whether it is a module's or a helper's file. Any other may hold a password on any line.
+pub fn is_code(path: &Path) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    ["py", "ps1", "psm1"].iter().any(|code| extension == *code)
 }
 
 /// On a longer line, columns are counted from a table, since it may hold very many places.
@@ -131,9 +153,34 @@ pub struct Unreadable {
     pub cause: String,
 }
 
+/// A panic costs one file, and is reported as that file's.
+pub fn guarded<T>(
+    path: &Path,
+    work: impl FnOnce() -> Result<T, Unreadable>,
+) -> Result<T, Unreadable> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let text = payload.downcast_ref::<String>().map(String::as_str);
+        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
+        Err(Unreadable {
+            place: Place::start_of(path),
+            cause: format!(
+                "a bug in factlint stopped its analysis ({})",
+                text.unwrap_or("no message")
+            ),
+        })
+    })
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_panic_is_reported_as_its_files() {
+        let fault = guarded::<()>(Path::new("/m.py"), || panic!("step {}", 3)).unwrap_err();
+        assert_eq!(&*fault.place.path, Path::new("/m.py"));
+        assert!(fault.cause.ends_with("its analysis (step 3)"));
+    }
 
     #[test]
     fn columns_count_characters_on_a_line_of_any_length() {

@@ -3,6 +3,9 @@
 /// How many names of a long list a message spells out.
 const MAX_LISTED: usize = 5;
 
+/// The most characters of a line of source that are shown.
+pub const MAX_COLUMNS: usize = 240;
+
 /// A longer word is no misspelling of a name, and would be slow to compare.
 const MAX_MISSPELT_BYTES: usize = 200;
 
@@ -85,6 +88,16 @@ pub fn one_line(text: &str) -> String {
         }
     }
     safe
+}
+
+/// A line of someone's file, safe to show and cut to length. Each character keeps its column.
+pub fn source_line(line: &str) -> impl Iterator<Item = char> {
+    let shown = line.chars().take(MAX_COLUMNS + 1).enumerate();
+    shown.map(|(column, character)| match character {
+        _ if column == MAX_COLUMNS => '…',
+        _ if character != '\t' && is_disruptive(character) => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    })
 }
 
 pub fn is_disruptive(character: char) -> bool {

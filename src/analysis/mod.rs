@@ -4,7 +4,6 @@ mod code;
 mod unit;
 
 use std::collections::BTreeSet;
-use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -15,7 +14,7 @@ use code::SharedCode;
 pub use unit::Unit;
 
 use crate::library::Library;
-use crate::source::{Source, Span, Unreadable};
+use crate::source::{Source, Unreadable, guarded};
 use crate::workspace::{Group, Module, Workspace};
 
 #[derive(Clone, Copy)]
@@ -174,21 +173,6 @@ fn jobs(group: &Group) -> Vec<Job<'_>> {
         .chain(modules)
         .chain(group.candidates.iter().map(Job::Candidate))
         .collect()
-}
-
-/// A panic costs one file, and is reported as that file's.
-fn guarded<T>(path: &Path, work: impl FnOnce() -> Result<T, Unreadable>) -> Result<T, Unreadable> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let text = payload.downcast_ref::<String>().map(String::as_str);
-        let text = text.or_else(|| payload.downcast_ref::<&str>().copied());
-        Err(Unreadable {
-            place: Source::new(path, String::new()).place(Span::default()),
-            cause: format!(
-                "a bug in factlint stopped its analysis ({})",
-                text.unwrap_or("no message")
-            ),
-        })
-    })
 }
 
 #[cfg(test)]

@@ -21,13 +21,7 @@ pub fn rewrite(text: &str, subject: &Subject, version: Version) -> Result<String
         .facts
         .as_ref()
         .context("the analysis cannot tell what it returns")?;
-    ensure!(
-        module
-            .path
-            .extension()
-            .is_none_or(|extension| extension != "ps1"),
-        "it is written in PowerShell"
-    );
+    ensure!(!module.is_powershell(), "it is written in PowerShell");
     ensure!(
         module.own_action().is_none(),
         "its action plugin has a part in its result"

@@ -82,10 +82,7 @@ impl Migration<'_> {
     fn ensure_rewritable(&self) -> Result<()> {
         let (module, behaviour) = (&self.subject.module, &self.subject.behaviour);
         ensure!(
-            module
-                .path
-                .extension()
-                .is_none_or(|extension| extension != "ps1"),
+            !module.is_powershell(),
             "it is written in PowerShell, and only Python is rewritten"
         );
         match &module.action {

@@ -7,12 +7,9 @@ use miette::{
     MietteSpanContents, SourceCode, SourceSpan, SpanContents,
 };
 
-use crate::source::{Place, Source};
-use crate::wording::{is_disruptive, one_line};
+use crate::source::{Place, Source, is_code};
+use crate::wording::{one_line, source_line};
 use crate::workspace::shown;
-
-/// The most characters of a line that are shown.
-const MAX_COLUMNS: usize = 240;
 
 #[derive(Debug)]
 pub struct Excerpt {
@@ -27,26 +24,16 @@ impl Excerpt {
     pub fn of(source: &Source) -> Self {
         let mut text = String::with_capacity(source.text.len());
         let mut starts = vec![0];
-        let safe = |c| {
-            if c != '\t' && is_disruptive(c) {
-                '\u{fffd}'
-            } else {
-                c
-            }
-        };
         for line in source.text.lines() {
-            let mut characters = line.chars().map(safe);
-            text.extend(characters.by_ref().take(MAX_COLUMNS));
-            text.extend(characters.next().map(|_| '…'));
+            text.extend(source_line(line));
             text.push('\n');
             starts.push(text.len());
         }
-        let extension = source.path.extension().unwrap_or_default();
         Self {
             name: one_line(&shown(&source.path)),
             text,
             starts,
-            is_code: ["py", "ps1", "psm1"].iter().any(|code| extension == *code),
+            is_code: is_code(&source.path),
         }
     }
 

@@ -49,7 +49,7 @@ pub use respell::Spelling;
 
 use crate::behaviour::{Behaviour, Support};
 use crate::rewrite::docs::{self, EXAMPLES};
-use crate::source::Unreadable;
+use crate::source::{Unreadable, guarded};
 use crate::workspace::{Memo, Module, Workspace};
 use by_path::PathSet;
 use layout::{Layout, Root};
@@ -98,11 +98,14 @@ pub struct Report {
 impl Setting<'_> {
     /// A report for each project that these files belong to, on these files only.
     pub fn read_files(&self, files: &[PathBuf]) -> Vec<Report> {
-        let projects = self.projects(files);
-        projects
-            .par_iter()
-            .map(|(root, selected)| self.read_project(root, selected))
-            .collect()
+        let read = |(root, selected): &(Root, Vec<&Path>)| {
+            let report = guarded(&root.folder, || Ok(self.read_project(root, selected)));
+            report.unwrap_or_else(|fault| Report {
+                unreadable: vec![fault],
+                ..Report::default()
+            })
+        };
+        self.projects(files).par_iter().map(read).collect()
     }
 
     pub fn read_examples(&self, examples: &Examples) -> Vec<FactRead> {

@@ -46,13 +46,9 @@ impl Text {
 
     /// The inside of a string literal, whose span includes its quotes.
     pub fn inside_quotes(self: &Rc<Self>, literal: Span) -> Rc<Self> {
-        let span = Span {
-            start: literal.start + 1,
-            end: literal.end.saturating_sub(1),
-        };
         self.inner(Origin::Part {
             outer: self.clone(),
-            span,
+            span: literal.inside_quotes(),
             quoted: true,
         })
     }

@@ -196,7 +196,7 @@ impl Finder<'_> {
                 }
                 _ => (0, &*word.text),
             };
-            let start = word.inside_quotes().start as usize + before;
+            let start = word.span.inside_quotes().start as usize + before;
             let span = Span::from(start..start + name.len());
             let is_verbatim =
                 self.text.at(span) == name && word.span.range().len() == word.text.len() + 2;

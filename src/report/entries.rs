@@ -9,7 +9,7 @@ use super::model::Status;
 use crate::finding::{Finding, Severity};
 use crate::lint::merged;
 use crate::policy::{AcceptedBy, Judged, Levels, baseline};
-use crate::source::{Source, Span};
+use crate::source::Place;
 
 pub struct Entry {
     pub finding: Finding,
@@ -86,7 +86,7 @@ fn standing(judged: &Judged) -> (Status, Option<String>) {
 }
 
 fn gone(entry: &baseline::Entry, levels: &Levels) -> Option<Finding> {
-    let place = Source::new(entry.path.as_path(), String::new()).place(Span::default());
+    let place = Place::start_of(&entry.path);
     let message = "the baseline records this, and it is gone".to_owned();
     let help = "Run `factlint check --write-baseline`, so that it cannot come back unseen.";
     Some(Finding {

@@ -7,13 +7,12 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::model::{File, Spot};
-use crate::source::Place;
-use crate::wording::is_disruptive;
+use crate::source::{Place, is_code};
+use crate::wording::{MAX_COLUMNS, source_line};
 use crate::workspace::{Workspace, relative};
 
 /// The lines of code that are shown before and after a place.
 const CONTEXT: u32 = 2;
-const MAX_COLUMNS: usize = 240;
 
 /// A line of a task or of variables that has one of these may hold a secret.
 const SENSITIVE: [&str; 6] = ["pass", "pwd", "secret", "token", "key", "auth"];
@@ -98,11 +97,6 @@ impl<'a> Sources<'a> {
     }
 }
 
-pub fn is_code(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    ["py", "ps1", "psm1"].iter().any(|code| extension == *code)
-}
-
 /// A report is made to be posted, and the lines around a task or a variable may hold a password.
 fn shown_lines(text: &str, spots: &[Spot], is_code: bool) -> BTreeMap<u32, String> {
     let context = if is_code { CONTEXT } else { 0 };
@@ -113,7 +107,9 @@ fn shown_lines(text: &str, spots: &[Spot], is_code: bool) -> BTreeMap<u32, Strin
             if let Some(line) = lines.get(number as usize - 1)
                 && (is_code || !may_hold_secret(line))
             {
-                shown.entry(number).or_insert_with(|| printable(line));
+                shown
+                    .entry(number)
+                    .or_insert_with(|| source_line(line.trim_end()).collect());
             }
         }
     }
@@ -124,16 +120,4 @@ fn may_hold_secret(line: &str) -> bool {
     let line = line.to_lowercase();
     let has_login = line.contains("://") && line.contains('@');
     has_login || SENSITIVE.iter().any(|word| line.contains(word))
-}
-
-/// Each character keeps its column.
-fn printable(line: &str) -> String {
-    let safe = |c| match c != '\t' && is_disruptive(c) {
-        true => '\u{fffd}',
-        false => c,
-    };
-    let mut characters = line.trim_end().chars().map(safe);
-    let mut text: String = characters.by_ref().take(MAX_COLUMNS).collect();
-    text.extend(characters.next().map(|_| '…'));
-    text
 }

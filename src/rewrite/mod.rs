@@ -5,6 +5,7 @@ pub mod docs;
 pub mod fixes;
 mod pending;
 pub mod python;
+mod splice;
 mod store;
 pub mod text;
 pub mod yaml;

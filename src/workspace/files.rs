@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::walk::files_below;
-use crate::source::{Source, Span, Unreadable};
+use crate::source::{Place, Source, Unreadable};
 
 /// The largest file that is read. The largest in a release of the `ansible` package has 29 MB.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -41,7 +41,7 @@ pub trait Files: Send + Sync {
         match self.read(path) {
             Ok(bytes) => Ok(Source::decode(path, &bytes)),
             Err(error) => Err(Unreadable {
-                place: Source::new(path, String::new()).place(Span::default()),
+                place: Place::start_of(path),
                 cause: error.to_string(),
             }),
         }

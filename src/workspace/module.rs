@@ -49,6 +49,10 @@ impl Module {
         self.name.rsplit('.').next().unwrap_or(&self.name)
     }
 
+    pub fn is_powershell(&self) -> bool {
+        self.path.extension().is_some_and(|ending| ending == "ps1")
+    }
+
     /// Its action plugin, if that is a file of the module's own name and so serves no other.
     pub fn own_action(&self) -> Option<&Path> {
         match &self.action {

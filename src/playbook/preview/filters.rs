@@ -93,7 +93,7 @@ impl Preview<'_> {
         let [Expr::Str(name), inner @ ..] = keys else {
             return Outcome::default();
         };
-        let variable = self.variable(&name.text, true, text, name.inside_quotes());
+        let variable = self.variable(&name.text, true, text, name.span.inside_quotes());
         let found = inner.iter().fold(variable, |whole, key| {
             self.item(whole, &Known::of_literal(key))
         });
@@ -132,7 +132,7 @@ impl Preview<'_> {
             (callee.as_name(), &args.positional[..])
             && plugin.as_str().map(short) == Some("vars")
         {
-            return self.variable(&name.text, false, text, name.inside_quotes());
+            return self.variable(&name.text, false, text, name.span.inside_quotes());
         }
         let Expr::Get {
             of,

@@ -132,16 +132,6 @@ pub enum Operator {
     Format,
 }
 
-impl Word {
-    /// The place of a string's content.
-    pub fn inside_quotes(&self) -> Span {
-        Span {
-            start: self.span.start + 1,
-            end: self.span.end.saturating_sub(1),
-        }
-    }
-}
-
 impl Args {
     /// An argument that may be given by position or by name.
     pub fn get(&self, position: usize, name: &str) -> Option<&Expr> {
