@@ -6,7 +6,7 @@ use crate::engine::logic::{Atom, Cond, Formula};
 use crate::engine::machine::Machine;
 use crate::engine::record::{Certainty, Effect, Unfollowed};
 use crate::engine::taint::Flags;
-use crate::engine::value::Val;
+use crate::engine::value::{Here, Val};
 
 /// Writes that are described for one module. Those in check mode come first.
 const LISTED: usize = 12;
@@ -258,7 +258,21 @@ impl<'a> Machine<'a> {
                         .map_or("reports `changed`".to_owned(), |text| {
                             format!("reports `changed` as the string `{text}`, which is true")
                         });
-                    return Some(self.trail(exit.here, &note));
+                    // An action plugin only passes on what its module says.
+                    let is_relayed = self.subject.action.is_some()
+                        && self
+                            .subject
+                            .code
+                            .is_some_and(|code| std::ptr::eq(code.program, entry.site.program));
+                    let here = if is_relayed {
+                        Here {
+                            site: entry.site,
+                            call: None,
+                        }
+                    } else {
+                        exit.here
+                    };
+                    return Some(self.trail(here, &note));
                 }
             }
         }
