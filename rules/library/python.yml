@@ -55,13 +55,13 @@ library:
 
     # Reads of the host.
     - {does: exists, of: os.path, names: [exists, isdir, isfile]}
-    - {does: read, files: true, names: [glob.glob, glob.iglob]}
+    - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
       names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
               listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.lexists,
-              path.islink, path.ismount, path.getsize, path.getmtime, path.realpath, path.samefile]
+              path.islink, path.ismount, path.getsize, path.getmtime, path.samefile]
     - does: read
       names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
               shutil.disk_usage, socket.gethostname, socket.getfqdn, socket.gethostbyname, socket.gethostbyaddr,

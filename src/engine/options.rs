@@ -66,6 +66,8 @@ impl<'a> Machine<'a> {
                 ..declaration
             });
         }
+        self.record.knows_all_options |=
+            self.given.is_none() && self.relayed.is_some() && !params.open.get();
         if params.open.get() && self.given.is_none() {
             let others = self.option_named(ANY_OPTION);
             entries.extend(self.pairs(others));
@@ -139,22 +141,31 @@ impl<'a> Machine<'a> {
 
     /// An option that is read without a declaration, as action plugins do.
     pub fn option_named(&mut self, name: &'a str) -> Val<'a> {
-        self.declare_option(name, self.here.site, Val::None)
+        // The module has run, and would have refused an option that it does not declare.
+        let is_refused = self.record.knows_all_options
+            && self.relayed.is_none()
+            && name != ANY_OPTION
+            && self.options.iter().all(|option| option.name != name)
+            && self.aliased(name).is_none();
+        if is_refused {
+            Val::None
+        } else {
+            self.declare_option(name, self.here.site, Val::None)
+        }
     }
 
     /// What `params` holds under a name that is no key of the argument spec.
     pub fn undeclared_option(&mut self, params: &'a Object<'a>, name: &'a str) -> Option<Val<'a>> {
-        for index in 0..self.options.len() {
-            if let Some(Val::Object(aliases)) = self.option_field(index, "aliases")
-                && self
-                    .entries(aliases)
-                    .iter()
-                    .any(|alias| alias.value.as_str() == Some(name))
-            {
-                return Some(Val::Unknown(self.options[index].value));
-            }
-        }
-        params.open.get().then(|| self.option_named(name))
+        self.aliased(name)
+            .or_else(|| params.open.get().then(|| self.option_named(name)))
+    }
+
+    fn aliased(&mut self, name: &str) -> Option<Val<'a>> {
+        let index = (0..self.options.len()).find(|&index| {
+            matches!(self.option_field(index, "aliases"), Some(Val::Object(aliases))
+                if self.entries(aliases).iter().any(|alias| alias.value.as_str() == Some(name)))
+        })?;
+        Some(Val::Unknown(self.options[index].value))
     }
 
     pub fn option_field(&mut self, index: usize, field: &'static str) -> Option<Val<'a>> {

@@ -106,6 +106,8 @@ pub struct Record<'a> {
     pub predicts: bool,
     /// Some conditions of the run were too large to keep exact.
     pub is_blurred: bool,
+    /// An action plugin has run its module, whose argument spec is known in full.
+    pub knows_all_options: bool,
     /// The module has read its own arguments.
     pub has_started: bool,
     /// Some of what the module returns was not followed.
