@@ -3,6 +3,7 @@
 mod changed;
 mod clients;
 mod facts;
+mod paths;
 mod python;
 
 use serde_json::Value;
