@@ -20,6 +20,7 @@ FACTOR = 10
 MAX_RATIO = 15
 CHECK = ("check", "--format", "concise")
 GALAXY = {"galaxy.yml": "{namespace: acme, name: demo, version: 1.0.0}\n"}
+MODULE = "plugins/modules/m_facts.py"
 PLAY = "- hosts: all\n  tasks:\n"
 
 Files = dict[str, str]
@@ -57,7 +58,7 @@ def modules(count: int) -> Files:
 
 
 def module_size(count: int) -> Files:
-    return GALAXY | {"plugins/modules/m_facts.py": wide_module(count)}
+    return GALAXY | {MODULE: wide_module(count)}
 
 
 def functions(count: int) -> Files:
@@ -71,6 +72,13 @@ def call_depth(count: int) -> Files:
     last = f"def step{count}(module, seen):\n    return module.run_command(['uname'])[1]\n"
     text = module(chain + last, "facts['kernel'] = step0(module, 0)")
     return GALAXY | {f"plugins/modules/m{n}_facts.py": text for n in range(500)}
+
+
+def documented_facts(count: int) -> Files:
+    returns = "ansible_facts:\n  contains:\n" + each(count, "    unit@: {description: A unit.}\n")
+    docs = f"DOCUMENTATION = 'module: m_facts'\nRETURN = '''\n{returns}'''\n"
+    code = module("", "facts = {" + each(count, "'unit@': 1, ") + "}")
+    return GALAXY | {MODULE: docs + code}
 
 
 def tasks(count: int) -> Files:
@@ -125,6 +133,7 @@ SHAPES = [
     Shape("functions in a module", functions, 50),
     Shape("the same, past budget", module_size, 2000),
     Shape("call depth", call_depth, 4),
+    Shape("facts, migrate", documented_facts, 100, ("migrate", "--diff", MODULE)),
     Shape("tasks in a play", tasks, 2000),
     Shape("tasks, full output", tasks, 2000, ("check",)),
     Shape("tasks, fixes", tasks, 2000, ("check", "--diff")),

@@ -1,3 +1,5 @@
+use rustc_hash::FxHashSet;
+
 use super::Case;
 use super::case::{names, step};
 use crate::behaviour::{Facts, Named, ReturnsFacts};
@@ -81,10 +83,8 @@ fn missing_keys(case: &Case, entry: &Field) -> Option<Finding> {
     if documented.is_empty() || !documented.iter().all(is_plain) {
         return None;
     }
-    let is_missing = |key: &&Named| {
-        let mut known = documented.iter().map(|name| namespaced(name));
-        !known.any(|name| name == namespaced(&key.name))
-    };
+    let known: FxHashSet<_> = documented.into_iter().map(namespaced).collect();
+    let is_missing = |key: &&Named| !known.contains(namespaced(&key.name));
     let missing: Vec<_> = case.fact_keys().filter(is_missing).collect();
     if missing.is_empty() {
         return None;

@@ -1,17 +1,17 @@
 //! The new module's `RETURN`.
 
 use anyhow::Result;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FACTS;
 use super::documentation::forget_history;
 use super::results::Shape;
 use super::subject::Subject;
 use crate::fact_names::namespaced;
-use crate::rewrite::yaml::{Data, Position, Yaml};
+use crate::rewrite::yaml::{Data, Yaml};
 use crate::wording::listed;
 
 const CONTAINS: &str = "contains";
-const LAST: Position = Position::After(&[]);
 
 pub fn rewrite(
     subject: &Subject,
@@ -42,18 +42,14 @@ pub fn rewrite(
         } else {
             "raw"
         };
-        for key in &missing {
-            let entry = [
-                ("description", "The information that was gathered."),
-                ("returned", "success"),
-                ("type", kind),
-            ];
-            yaml.set(
-                &[key],
-                Data::map(entry.map(|(name, text)| (name, Data::text(text)))),
-                LAST,
-            )?;
-        }
+        let stub = [
+            ("description", "The information that was gathered."),
+            ("returned", "success"),
+            ("type", kind),
+        ];
+        let stub = Data::map(stub.map(|(name, text)| (name, Data::text(text))));
+        let stubs = missing.iter().map(|key| (vec![*key], stub.clone()));
+        yaml.set_each(stubs.collect(), &[])?;
         if !missing.is_empty() {
             to_do.push(format!(
                 "Describe {} in `RETURN`, where the old module did not.",
@@ -67,12 +63,14 @@ pub fn rewrite(
 /// Moves the entries of the facts to the top level, under the names that the code gives them.
 fn spread(yaml: &mut Yaml, keys: &[&str]) -> Result<()> {
     let is_documented = |yaml: &Yaml, key: &str| yaml.get(&[key]).is_some();
-    let key_of = |name: &str| {
-        let mut alike = keys
-            .iter()
-            .filter(|key| namespaced(key) == namespaced(name));
-        keys.iter().find(|key| **key == name).or(alike.next())
-    };
+    let exact: FxHashSet<_> = keys.iter().copied().collect();
+    // Of two that are alike, the first wins.
+    let alike: FxHashMap<_, _> = keys
+        .iter()
+        .rev()
+        .map(|key| (namespaced(key), *key))
+        .collect();
+    let key_of = |name: &str| exact.get(name).or(alike.get(namespaced(name))).copied();
     let facts = yaml.keys(&[FACTS, CONTAINS]);
     // Some modules list the fields of their only fact in place of the fact.
     if let [only] = keys
@@ -86,29 +84,28 @@ fn spread(yaml: &mut Yaml, keys: &[&str]) -> Result<()> {
         .items(&[FACTS, "returned"])
         .pop()
         .unwrap_or_else(|| "success".to_owned());
+    let mut unsaid = Vec::new();
     for name in &facts {
-        let (entry, key) = (
-            [FACTS, CONTAINS, name],
-            key_of(name).copied().unwrap_or(name),
-        );
+        let entry = [FACTS, CONTAINS, name];
+        let mut key = key_of(name).unwrap_or(name);
         if is_documented(yaml, key) {
             yaml.remove(&entry)?;
             continue;
         }
-        if yaml
-            .get(&entry)
-            .is_some_and(|entry| entry.is_mapping() && entry.get("returned").is_none())
-        {
-            yaml.set(
-                &[FACTS, CONTAINS, name, "returned"],
-                Data::text(&returned),
-                Position::After(&["description"]),
-            )?;
+        let is_unsaid = (yaml.get(&entry))
+            .is_some_and(|entry| entry.is_mapping() && entry.get("returned").is_none());
+        match key != name && !facts.iter().any(|other| other == key) {
+            true => yaml.rename(&entry, key)?,
+            false => key = name,
         }
-        if key != name && !facts.iter().any(|other| other == key) {
-            yaml.rename(&entry, key)?;
+        if is_unsaid {
+            unsaid.push((
+                vec![FACTS, CONTAINS, key, "returned"],
+                Data::text(&returned),
+            ));
         }
     }
+    yaml.set_each(unsaid, &["description"])?;
     match yaml.keys(&[FACTS, CONTAINS]).is_empty() {
         true => yaml.remove(&[FACTS])?,
         false => yaml.hoist(FACTS, CONTAINS)?,

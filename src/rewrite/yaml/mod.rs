@@ -75,11 +75,7 @@ impl Yaml {
         let change = match (self.get(above), self.entry(keys)) {
             (_, Some(entry)) => self.replacement(entry, &value),
             (Some(parent), None) if !parent.entries().is_empty() => {
-                let text = match parent.style {
-                    Style::Flow => format!("{}: {}", scalar(name, true), value.inline(true)),
-                    _ => value.block(name, self.indent_of(parent), self.step()),
-                };
-                self.insertion(parent, name, position, text)
+                self.addition(parent, name, &value, position)
             }
             _ if !above.is_empty() => return self.set(above, Data::map([(name, value)]), position),
             _ if self.root.is_mapping() => {
@@ -95,6 +91,38 @@ impl Yaml {
             entries.retain(|(key, _)| key != name);
             entries.push((name.to_owned(), value));
         })
+    }
+
+    /// Sets each value, after the last of `after` in its mapping. New entries of mappings that
+    /// have some go in together, since a check after each would take quadratic time.
+    pub fn set_each(&mut self, values: Vec<(Vec<&str>, Data)>, after: &[&str]) -> Result<()> {
+        let position = Position::After(after);
+        // The first may have to make the mapping that the others go into.
+        let Some(((keys, value), values)) = values.split_first() else {
+            return Ok(());
+        };
+        self.set(keys, value.clone(), position)?;
+        let (mut edits, mut added, mut others) = (Vec::new(), Vec::new(), Vec::new());
+        for (keys, value) in values {
+            let (name, above) = split(keys)?;
+            match self.get(above) {
+                Some(parent) if !parent.entries().is_empty() && parent.entry(name).is_none() => {
+                    edits.push(self.addition(parent, name, value, position));
+                    added.push((above, name, value));
+                }
+                _ => others.push((keys, value)),
+            }
+        }
+        let together = self.apply(&[], edits, |data| {
+            for (above, name, value) in added {
+                data.entries(above).push((name.to_owned(), value.clone()));
+            }
+        });
+        // One by one, a failure names its key.
+        if together.is_err() {
+            others = values.iter().map(|(keys, value)| (keys, value)).collect();
+        }
+        (others.into_iter()).try_for_each(|(keys, value)| self.set(keys, value.clone(), position))
     }
 
     /// Removes an entry if there is one, and the mappings above it that are left empty.
@@ -260,6 +288,15 @@ impl Yaml {
                 )
             }
         }
+    }
+
+    /// `parent` has entries.
+    fn addition(&self, parent: &Node, name: &str, value: &Data, position: Position) -> Edit {
+        let text = match parent.style {
+            Style::Flow => format!("{}: {}", scalar(name, true), value.inline(true)),
+            _ => value.block(name, self.indent_of(parent), self.step()),
+        };
+        self.insertion(parent, name, position, text)
     }
 
     /// `parent` has entries.

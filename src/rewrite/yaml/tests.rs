@@ -30,6 +30,20 @@ fn a_value_is_set_in_the_layout_of_its_neighbours() {
 }
 
 #[test]
+fn values_set_together_come_out_as_one_by_one() {
+    let paths = [["m", "x"], ["m", "y"], ["n", "x"], ["m", "z"], ["o", "x"]];
+    for old in ["", "m: {a: 1}\n", "m:\n  a: 1\nn:\n  x: 1\no:\n  a: 1"] {
+        let values = paths.map(|keys| (keys.to_vec(), Data::text("new")));
+        let singly = Yaml::edit(old, |yaml| {
+            (values.iter().cloned())
+                .try_for_each(|(keys, value)| yaml.set(&keys, value, Position::After(&[])))
+        });
+        let together = Yaml::edit(old, |yaml| yaml.set_each(values.to_vec(), &[]));
+        assert_eq!(together.unwrap(), singly.unwrap());
+    }
+}
+
+#[test]
 fn an_edit_that_would_reach_through_an_anchor_fails() {
     let error = set("a: &shared\n  x: 1\nb: *shared\n", &["a", "x"]).unwrap_err();
     assert!(
