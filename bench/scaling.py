@@ -5,7 +5,6 @@
 """
 
 import argparse
-import statistics
 import sys
 import tempfile
 from collections.abc import Callable
@@ -18,7 +17,7 @@ from verdict import one_long_run
 
 FACTOR = 10
 MAX_RATIO = 15
-CHECK = ("check", "--format", "concise")
+CHECK = ("check", "--fail-on=warning", "--format=concise")
 GALAXY = {"galaxy.yml": "{namespace: acme, name: demo, version: 1.0.0}\n"}
 MODULE = "plugins/modules/m_facts.py"
 PLAY = "- hosts: all\n  tasks:\n"
@@ -76,7 +75,7 @@ def call_depth(count: int) -> Files:
 
 def documented_facts(count: int) -> Files:
     returns = "ansible_facts:\n  contains:\n" + each(count, "    unit@: {description: A unit.}\n")
-    docs = f"DOCUMENTATION = 'module: m_facts'\nRETURN = '''\n{returns}'''\n"
+    docs = f"DOCUMENTATION = '''\nmodule: m_facts\n'''\nRETURN = '''\n{returns}'''\n"
     code = module("", "facts = {" + each(count, "'unit@': 1, ") + "}")
     return GALAXY | {MODULE: docs + code}
 
@@ -114,28 +113,32 @@ class Shape:
     files: Callable[[int], Files]
     size: int
     command: tuple[str, ...] = CHECK
+    # By default there must be a finding, so that an input that is passed over is not timed.
+    statuses: tuple[int, ...] = (1,)
 
     def seconds(self, binary: Path, size: int, rounds: int) -> float:
-        """The median CPU time, on one thread."""
+        """CPU time on one thread. The least of the rounds, since other work only adds to it."""
         with tempfile.TemporaryDirectory() as scratch:
             for name, text in self.files(size).items():
                 path = Path(scratch, name)
                 path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(text, encoding="utf-8")
             argv, env = [str(binary), *self.command], {"RAYON_NUM_THREADS": "1"}
-            runs = (measure(argv, Path(scratch), env=env, limit=60) for _ in range(rounds))
-            return statistics.median(usage.cpu for usage in runs)
+            runs = (
+                measure(argv, Path(scratch), statuses=self.statuses, env=env) for _ in range(rounds)
+            )
+            return min(usage.cpu for usage in runs)
 
 
 SHAPES = [
     Shape("modules", modules, 500),
-    Shape("modules, report", modules, 500, ("report", "--output=a.html", "--output=a.md")),
+    Shape("modules, report", modules, 500, ("report", "--output=a.html", "--output=a.md"), (0,)),
     Shape("functions in a module", functions, 50),
-    Shape("the same, past budget", module_size, 2000),
+    Shape("the same, past budget", module_size, 2000, statuses=(0, 1)),
     Shape("call depth", call_depth, 4),
-    Shape("facts, migrate", documented_facts, 100, ("migrate", "--diff", MODULE)),
+    Shape("facts, migrate", documented_facts, 100, ("migrate", "--diff", MODULE), (0,)),
     Shape("tasks in a play", tasks, 2000),
-    Shape("tasks, full output", tasks, 2000, ("check",)),
+    Shape("tasks, full output", tasks, 2000, ("check", "--fail-on=warning")),
     Shape("tasks, fixes", tasks, 2000, ("check", "--diff")),
     Shape("plays", plays, 2000),
     Shape("roles", roles, 500),
@@ -146,7 +149,7 @@ SHAPES = [
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="only the inputs with one of these in their name")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--binary", type=Path, default=BINARY)
     options = parser.parse_args()
     shapes = [own for own in SHAPES if any(word in own.name for word in options.words or [""])]
