@@ -139,7 +139,7 @@ SHAPES = [
     Shape("facts, migrate", documented_facts, 100, ("migrate", "--diff", MODULE), (0,)),
     Shape("tasks in a play", tasks, 2000),
     Shape("tasks, full output", tasks, 2000, ("check", "--fail-on=warning")),
-    Shape("tasks, fixes", tasks, 2000, ("check", "--diff")),
+    Shape("tasks, fixes", tasks, 2000, ("check", "--fail-on=warning", "--diff")),
     Shape("plays", plays, 2000),
     Shape("roles", roles, 500),
     Shape("MB of log", log, 20, ("verdict", "run.log")),
