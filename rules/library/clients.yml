@@ -64,12 +64,12 @@ library:
 
   methods:
     - {does: query, names: [execute, executemany, executescript]}
-    - {does: commit, names: [commit]}
+    - {does: commit, names: [commit, apply_changes]}
     - {does: rollback, names: [rollback, discard_changes]}
 
     # These sound like writes, but build a value or set up the client.
     - names: [create_node_with_children, add_new_child, add_child_elem, add_attr, set_content, set_api_version, set_server_type,
-              set_transport_type, set_port, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, set_isolation_level, add_section, remove_section, add_argument,
+              set_transport_type, set_port, set_vserver, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, set_isolation_level, add_section, remove_section, add_argument,
               create_default_context, create_share_obj, register_namespace, register_loader, disable_warnings, mark_install,
               mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec]
 
@@ -77,7 +77,7 @@ library:
     - does: write
       names: [
         # NETCONF, LDAP, Redis, Jenkins and mail
-        edit_config, add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, slaveof, config_set,
+        edit_config, add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, sadd, srem, hset, hdel, lpush, rpush, incr, incrby, slaveof, config_set,
         build_job, stop_build, sendmail,
         # libvirt and out-of-band management
         defineXML, networkDefineXML, storagePoolDefineXML, setAutostart, undefineFlags, set_bootdev, set_host_power, press_pwr_btn,

@@ -41,7 +41,10 @@ library:
     - {model: python.cached_property, names: [functools.cached_property, abc.abstractproperty]}
     - {model: python.chained, names: [itertools.chain]}
     - {model: python.ordered_dict, names: [collections.OrderedDict, collections.abc.Mapping, collections.abc.MutableMapping]}
-    - {model: python.sequence, names: [collections.deque]}
+    - {model: python.deque, names: [collections.deque]}
+    - {model: python.item_getter, names: [operator.itemgetter]}
+    - {model: python.lines_of, names: [fileinput.input, fileinput.FileInput]}
+    - {model: python.ExitStack, names: [contextlib.ExitStack]}
     - {model: python.defaultdict, names: [collections.defaultdict]}
     - {model: python.namedtuple, names: [collections.namedtuple]}
     - {model: python.fields_of, names: [dataclasses.asdict]}
@@ -105,10 +108,13 @@ library:
     - {does: write, files: true, parameters: [src, dst], on: [src, dst], names: [os.rename, os.renames, os.replace, shutil.move]}
     - {does: write, names: [os.killpg, socket.sethostname]}
     - {does: unknown, names: [os.kill, os.write, socket.socket, socket.create_connection]}
+    - {does: buffer, names: [io.BytesIO, io.StringIO]}
+    - {does: write, files: true, on: [self], of: pathlib.Path.parent, names: [mkdir, rmdir, chmod]}
     - returns: pathlib.Path
+      files: true
       names: [pathlib.Path, pathlib.PosixPath, pathlib.Path.joinpath, pathlib.Path.with_name, pathlib.Path.with_suffix,
               pathlib.Path.resolve, pathlib.Path.expanduser, pathlib.Path.absolute, pathlib.Path.home]
-    - {does: read, names: [pathlib.Path.*]}
+    - {does: read, names: [pathlib.Path.*, pathlib.Path.parent.*]}
     - {does: open, parameters: [mode], on: [self], returns: builtins.file, names: [pathlib.Path.open, pathlib.Path.read_text]}
     - does: write
       files: true

@@ -85,7 +85,7 @@ library:
     reading_requests: [login, logout, logon, logoff, signin, auth, authenticate, token, tokens, session, sessions, oauth,
                        oauth2, search, query, queries, find, get, list, show, describe, lookup, fetch, read, info, status,
                        check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping,
-                       retrieve, discovery, test, can, calculate, estimate, telemetry]
+                       retrieve, summary, summaries, discovery, test, can, calculate, estimate, telemetry]
     # The first word of an SQL statement, or its first two.
     reading_statements: [select, show, describe, desc, explain, with, values, table, pragma, use, set, reset, begin, start,
                          commit, rollback, savepoint, release, declare, fetch, close, create temporary, create temp, lock, unlock]

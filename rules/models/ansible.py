@@ -39,6 +39,14 @@ class AnsibleModule(factlint.described("ansible.module_utils.basic.AnsibleModule
         self._name = factlint.name()
         factlint.declare(supports_check_mode)
 
+    @property
+    def run_command_environ_update(self) -> Any:
+        return os.environ
+
+    @run_command_environ_update.setter
+    def run_command_environ_update(self, variables: Any) -> None:
+        os.environ.update(variables)
+
     def _load_params(self) -> None:
         pass
 

@@ -50,6 +50,18 @@ def counted(*bounds: Any) -> Any:
     return [factlint.unknown(*bounds) for _ in factlint.unknown("range", *bounds)]
 
 
+def deque(values: Any = (), maxlen: Any = None) -> Any:
+    return list(values) if maxlen is None else list(values)[maxlen:]
+
+
+def item_getter(*keys: Any) -> Any:
+    return lambda whole: whole[keys[0]] if len(keys) == 1 else tuple([whole[key] for key in keys])
+
+
+def lines_of(files: Any = None, inplace: Any = False, *args: Any, **kwargs: Any) -> Any:
+    return open(files, "w" if inplace else "r")
+
+
 def items(mapping: Any) -> Any:
     return mapping.items()
 
@@ -113,6 +125,18 @@ class Namespace:
         self.__dict__.update(kwargs)
 
 
+class ExitStack:
+    def enter_context(self, context: Any) -> Any:
+        with context as entered:
+            return entered
+
+    def callback(self, function: Any, *args: Any, **kwargs: Any) -> None:
+        function(*args, **kwargs)
+
+    def close(self) -> None:
+        pass
+
+
 class Future:
     def __init__(self, value: Any) -> None:
         self.value = value
@@ -133,7 +157,6 @@ class Executor:
 
 
 ordered_dict = dict
-sequence = list
 text = str
 text_types = (str,)
 integer_types = (int,)

@@ -126,8 +126,16 @@ impl<'a> Machine<'a> {
                 .iter()
                 .map(|&slot| class.body.name_of(slot))
         });
-        for (name, &value) in fields.zip(&arguments.positional) {
-            self.store(object, Val::Str(name), value);
+        let is_spread = arguments.keyed.iter().any(|entry| !entry.key.is_constant());
+        for (position, name) in fields.enumerate() {
+            let default = || {
+                (!is_spread)
+                    .then(|| self.class_member(class, name))
+                    .flatten()
+            };
+            if let Some(value) = arguments.positional.get(position).copied().or_else(default) {
+                self.store(object, Val::Str(name), value);
+            }
         }
         match class.foreign {
             Some(base) => self.initialise_foreign(object, base, arguments),

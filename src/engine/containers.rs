@@ -1,5 +1,4 @@
-//! Lists, sets and dictionaries, whose entries are present on some paths only. What is stored into
-//! an unknown value goes to an overlay of it.
+//! Lists, sets and dictionaries, whose entries are present on some paths only.
 
 use std::cell::{Cell, RefCell};
 
@@ -8,8 +7,9 @@ use smallvec::SmallVec;
 
 use super::logic::Cond;
 use super::machine::{Machine, Purpose};
-use super::taint::{Flags, Taint};
-use super::value::{Entry, Identity, Kind, Object, Site, Sort, Unknown, Val};
+use super::overlays::VALUE;
+use super::taint::Taint;
+use super::value::{Entry, Identity, Kind, Object, Site, Unknown, Val};
 use crate::syntax::ir::{Container, Expr, ExprId, Item, Program};
 
 /// Entries that an unknown key is compared with one by one.
@@ -26,7 +26,7 @@ impl<'a> Machine<'a> {
         self.object_born(kind, self.path)
     }
 
-    fn object_born(&mut self, kind: Kind<'a>, born: Cond) -> &'a Object<'a> {
+    pub fn object_born(&mut self, kind: Kind<'a>, born: Cond) -> &'a Object<'a> {
         let serial = self.next_serial();
         self.arena.alloc(Object {
             kind,
@@ -471,103 +471,5 @@ impl<'a> Machine<'a> {
             object.entries.borrow_mut()[index].present = self.logic.and(entry.present, !gone);
         }
         self.steps += self.length(object) as u32 / 4;
-    }
-
-    #[inline]
-    pub fn overlay(&self, unknown: &Unknown<'a>) -> Option<&'a Object<'a>> {
-        if self.overlays.is_empty() {
-            None
-        } else {
-            self.overlays.get(&unknown.identity.exact).copied()
-        }
-    }
-
-    pub fn overlay_to_change(&mut self, unknown: &'a Unknown<'a>) -> &'a Object<'a> {
-        if let Some(overlay) = self.overlay(unknown) {
-            return overlay;
-        }
-        let overlay = self.object_born(Kind::Container(Container::Dict), Cond::ALWAYS);
-        self.overlays.insert(unknown.identity.exact, overlay);
-        // A change to a part is a change to the whole.
-        if let Some(whole) = unknown.parent.filter(|_| {
-            self.purpose == Purpose::Facts && matches!(unknown.sort, Sort::Data | Sort::Reply)
-        }) {
-            let entry = self.entry(Val::Unbound, Val::Object(overlay));
-            self.overlay_to_change(whole)
-                .entries
-                .borrow_mut()
-                .push(entry);
-        }
-        overlay
-    }
-
-    /// Notes that an unknown value was changed in a way that depends on `by` and on the path.
-    pub fn note_change(&mut self, unknown: &'a Unknown<'a>, by: Val<'a>) {
-        if self.purpose == Purpose::Facts {
-            let overlay = self.overlay_to_change(unknown);
-            self.add(overlay, self.entry(Val::Unbound, by));
-        }
-    }
-
-    /// Any element, key or value of an unknown value.
-    pub fn element_of(&mut self, whole: &'a Unknown<'a>, name: &'static str) -> Val<'a> {
-        let mut taint = whole.taint;
-        if name == VALUE && matches!(whole.sort, Sort::Option(_)) {
-            taint.flags = taint.flags | Flags::NESTED;
-        }
-        // What is stored under a constant key is listed by itself.
-        for entry in self
-            .overlay(whole)
-            .map(|overlay| self.entries(overlay))
-            .unwrap_or_default()
-        {
-            if !entry.key.is_constant() {
-                let added = self.container_of(Container::Dict, [entry]);
-                let added = self.taint(added);
-                taint = self.join(taint, added);
-            }
-        }
-        self.unknown(Unknown {
-            taint,
-            name,
-            ..whole.part(Identity::of(name))
-        })
-    }
-}
-
-/// The name of the element that stands for all the values of an unknown mapping.
-const VALUE: &str = "<value>";
-
-impl<'a> Entry<'a> {
-    /// The unknown mapping that this entry stands for all the entries of.
-    pub fn spread(&self) -> Option<&'a Unknown<'a>> {
-        match (self.key, self.value) {
-            (
-                Val::Unknown(Unknown {
-                    name: "element", ..
-                }),
-                Val::Unknown(Unknown {
-                    name: VALUE,
-                    parent,
-                    ..
-                }),
-            ) if self.many => *parent,
-            _ => None,
-        }
-    }
-}
-
-impl<'a> Unknown<'a> {
-    pub fn part(&'a self, which: Identity) -> Self {
-        let sort = match self.sort {
-            Sort::Client | Sort::Reply => Sort::Reply,
-            Sort::Foreign => Sort::Foreign,
-            Sort::Data | Sort::Option(_) | Sort::Arguments | Sort::Library(_) => Sort::Data,
-        };
-        Self {
-            sort,
-            parent: Some(self),
-            ..Unknown::data(self.identity.with(which), self.taint)
-        }
     }
 }

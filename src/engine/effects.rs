@@ -6,7 +6,7 @@ use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::options::bit;
 use super::record::Certainty;
-use super::taint::{Flags, Passage};
+use super::taint::{Flags, Passage, Taint};
 use super::value::{Identity, Sort, Unknown, Val};
 use crate::library::{Call, Does, HOLE, Judgement, Origin, Verb};
 
@@ -81,7 +81,18 @@ impl<'a> Machine<'a> {
                     && !machine.library.is_scratch_path(&text),
             )
         });
-        self.logic.and(self.path, lasting)
+        let lasting = self.logic.and(self.path, lasting);
+        // Check mode may have a copy of its own to work on.
+        let is_another =
+            file.is_modal() && self.path.has_both_modes() && self.taint(file).has(Flags::MODE);
+        if is_another {
+            Cond {
+                check: Formula::FALSE,
+                ..lasting
+            }
+        } else {
+            lasting
+        }
     }
 
     /// Says whether what is read from the file is volatile.
@@ -251,8 +262,14 @@ impl<'a> Machine<'a> {
             self.note_effect(paths, Certainty::of(is_sure), &format!("runs `{name}`"));
         }
         let mut taint = plain.taint.without(Flags::TEMPORARY);
-        let logs_in = taint.options & self.roles.secret != 0;
-        taint = if logs_in {
+        if let Some(environment) = self.environment.filter(|_| self.purpose == Purpose::Facts) {
+            let set = self.taint(Val::Object(environment));
+            let set = self.question_asked(set.only(Flags::NONE));
+            taint = self.join(taint, set);
+        }
+        let connects =
+            taint.options & self.roles.secret != 0 || Taint::of(gained).has(Flags::EXTERNAL);
+        taint = if connects {
             self.question_asked(taint)
         } else {
             taint.without_options(self.roles.tuning)
@@ -424,12 +441,22 @@ impl<'a> Machine<'a> {
                 continue;
             };
             is_known = true;
-            let check = self.unless_told(invocation).check;
+            let is_control = matches!(&*statement, "ROLLBACK" | "COMMIT");
+            let check = if is_control {
+                self.path.check
+            } else {
+                self.unless_told(invocation).check
+            };
             let paths = Cond {
                 check: self.logic.all(paths.check, check),
                 ..*paths
             };
-            if verb != Verb::Reads {
+            match &*statement {
+                "ROLLBACK" => self.record.rollbacks.push(paths),
+                "COMMIT" => self.record.commits.push(paths),
+                _ => {}
+            }
+            if verb != Verb::Reads && !invocation.callee.taint.has(Flags::TEMPORARY) {
                 self.note_effect(
                     paths,
                     Certainty::of(verb == Verb::Writes),

@@ -216,6 +216,7 @@ impl<'a> Machine<'a> {
             taint,
             here: self.here,
             is_exception: true,
+            is_common: false,
         })
     }
 

@@ -265,6 +265,10 @@ impl<'a> Machine<'a> {
 
     pub fn binary(&mut self, operator: Operator, left: Val<'a>, right: Val<'a>) -> Val<'a> {
         let is_text = |value| matches!(value, Val::Str(_) | Val::Text(_));
+        self.note_use(left);
+        if operator != Operator::Modulo {
+            self.note_use(right);
+        }
         match operator {
             Operator::Add if is_text(left) || is_text(right) => self.concatenate(left, right),
             Operator::Modulo => self.map(left, |machine, template| match template {
@@ -350,11 +354,20 @@ impl<'a> Machine<'a> {
                 let (identity, taint) = self.sources(Identity::of(operator), [left, right]);
                 match left {
                     // A path that is joined with `/` stays a path.
-                    Val::Unknown(path) if operator == Operator::Divide => self.unknown(Unknown {
-                        identity,
-                        taint,
-                        ..*path
-                    }),
+                    Val::Unknown(path) if operator == Operator::Divide => {
+                        if let Some(&folder) = self.path_texts.get(&path.identity.exact) {
+                            let text = self.join_text(
+                                Val::Str("/"),
+                                &[folder, right].map(|part| self.entry(Val::Unbound, part)),
+                            );
+                            self.path_texts.insert(identity.exact, text);
+                        }
+                        self.unknown(Unknown {
+                            identity,
+                            taint,
+                            ..*path
+                        })
+                    }
                     _ => self.data(identity, taint),
                 }
             }

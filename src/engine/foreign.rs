@@ -1,4 +1,4 @@
-//! Calls of code that is not at hand: what they give, by the library data or by convention.
+//! Calls of code that is not at hand: what they give, by the library data.
 
 use super::calls::Arguments;
 use super::limits;
@@ -81,11 +81,20 @@ impl<'a> Machine<'a> {
             // A library's decorator retries, caches or logs, and leaves the function what it is.
             return *function;
         }
-        let invocation = self.invocation(callee, arguments);
+        let (invocation, effects) = (
+            self.invocation(callee, arguments),
+            self.record.effects.len(),
+        );
         let result = match described {
             Some(call) => self.call_described(call, &invocation),
             None => self.call_by_convention(&invocation),
         };
+        if self.record.effects.len() > effects {
+            self.roles.written |= invocation.taint.options;
+        } else if let Some(receiver) = callee.parent {
+            let is_query = described.is_some_and(|call| call.does == Does::Query);
+            self.note_told(receiver, result, is_query);
+        }
         self.may_raise(invocation.taint);
         result
     }
@@ -129,7 +138,8 @@ impl<'a> Machine<'a> {
             .rest
             .iter()
             .chain(arguments.keyed.iter().filter(is_input));
-        let (identity, mut taint) = if keyed.clone().all(|entry| entry.present == Cond::ALWAYS) {
+        let (mut identity, mut taint) = if keyed.clone().all(|entry| entry.present == Cond::ALWAYS)
+        {
             self.sources(
                 callee.identity,
                 arguments
@@ -153,7 +163,11 @@ impl<'a> Machine<'a> {
         }
         let own = match callee.parent {
             Some(receiver) if self.overlay(receiver).is_some() => {
-                self.taint(Val::Unknown(receiver))
+                let (state, own) = self.sources(Identity::of(0), [Val::Unknown(receiver)]);
+                if self.purpose == Purpose::Facts {
+                    identity.exact ^= state.exact;
+                }
+                own
             }
             _ => callee.taint,
         };
@@ -194,15 +208,14 @@ impl<'a> Machine<'a> {
                     call.origin.or(Some(Origin::Host)),
                     call.volatile || is_volatile,
                 );
-                let taint = self.through(
-                    taint.without(if call.does == Does::Read && !call.files {
-                        Flags::TEMPORARY
-                    } else {
-                        Flags::NONE
-                    }),
-                    Passage::Call(callee.name),
-                    gained,
-                );
+                // What a file holds does not move because its name does.
+                let dropped = match call.does {
+                    Does::Open => Flags::VOLATILE,
+                    _ if call.files => Flags::NONE,
+                    _ => Flags::TEMPORARY,
+                };
+                let taint =
+                    self.through(taint.without(dropped), Passage::Call(callee.name), gained);
                 let is_scratch = call.files
                     && invocation
                         .arguments
@@ -285,6 +298,28 @@ impl<'a> Machine<'a> {
                     ..plain
                 })
             }
+            Does::Buffer => {
+                let taint = Taint {
+                    flags: taint.flags | Flags::TEMPORARY,
+                    ..taint
+                };
+                self.outcome(Unknown { taint, ..plain }, gained)
+            }
+            Does::Compute
+                if call.files
+                    && callee.parent.is_none_or(|class| {
+                        !self.path_texts.contains_key(&class.identity.exact)
+                    }) =>
+            {
+                let parts: Vec<_> = invocation
+                    .arguments
+                    .values()
+                    .map(|part| self.entry(Val::Unbound, part))
+                    .collect();
+                let text = self.join_text(Val::Str("/"), &parts);
+                self.path_texts.insert(identity.exact, text);
+                self.unknown(plain)
+            }
             Does::Unknown => self.call_by_convention(invocation),
             _ if call.volatile => self.outcome(plain, gained),
             _ => self.unknown(Unknown {
@@ -338,213 +373,6 @@ impl<'a> Machine<'a> {
             after
         } else {
             self.choice(disturbed, after, before)
-        }
-    }
-
-    /// A client. Whatever it is told says where and how to connect, and so shapes nothing.
-    fn connect(
-        &mut self,
-        invocation: &Invocation<'a, '_>,
-        origin: Option<Origin>,
-        sort: Sort<'a>,
-    ) -> Val<'a> {
-        let Invocation { callee, taint, .. } = *invocation;
-        self.roles.used_to_connect |= taint.options & self.roles.address;
-        let is_inherited = callee.taint.has(Flags::HOST | Flags::EXTERNAL);
-        let gained = if is_inherited {
-            Flags::NONE
-        } else {
-            origin_flags(origin.or(Some(Origin::External)), false)
-        };
-        let kept = callee.taint.only(Flags::HOST | Flags::EXTERNAL).flags
-            | taint.only(Flags::MODE | Flags::CONNECTION).flags;
-        let taint = self.through(
-            Taint {
-                flags: kept,
-                options: 0,
-                link: callee.taint.link,
-            },
-            Passage::Call(callee.name),
-            gained,
-        );
-        let identity = Identity {
-            likeness: 0,
-            ..invocation.identity
-        };
-        let sort = if matches!(sort, Sort::Data) {
-            Sort::Client
-        } else {
-            sort
-        };
-        self.unknown(Unknown {
-            sort,
-            name: callee.name,
-            truthy: true,
-            ..Unknown::data(identity, taint)
-        })
-    }
-
-    /// What a call was told, less how to reach the service.
-    pub fn question_asked(&mut self, taint: Taint) -> Taint {
-        self.roles.used_to_connect |= taint.options & self.roles.address;
-        taint
-            .without_options(self.roles.address | self.roles.secret | self.roles.tuning)
-            .without(Flags::TEMPORARY)
-    }
-
-    fn reply(&mut self, invocation: &Invocation<'a, '_>, sort: Sort<'a>) -> Val<'a> {
-        let asked = self.question_asked(invocation.taint);
-        let taint = self.through(asked, Passage::Call(invocation.callee.name), Flags::NONE);
-        self.observed(Unknown {
-            sort,
-            name: invocation.callee.name,
-            ..Unknown::data(invocation.identity, taint)
-        })
-    }
-
-    fn call_by_convention(&mut self, invocation: &Invocation<'a, '_>) -> Val<'a> {
-        let Invocation {
-            callee,
-            arguments,
-            identity,
-            taint,
-        } = *invocation;
-        let plain = Unknown {
-            sort: Sort::Foreign,
-            name: callee.name,
-            ..Unknown::data(identity, taint)
-        };
-        if callee.taint.has(Flags::UNRESOLVED) {
-            self.note_unresolved(callee);
-            let result = self.outcome(plain, Flags::MODE);
-            // It may add anything to a dictionary that it is given.
-            for argument in arguments.values() {
-                if let Val::Object(dict) = argument
-                    && dict.is(Container::Dict)
-                    && !dict.is_params.get()
-                {
-                    self.add_all(dict, result);
-                }
-            }
-            return result;
-        }
-        let is_class = callee
-            .name
-            .starts_with(|initial: char| initial.is_ascii_uppercase());
-        let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
-        let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
-        let is_factory = is_library
-            && callee.name.starts_with("from_")
-            && callee
-                .parent
-                .is_some_and(|class| self.library.is_client_name(class.name));
-        if self.library.is_client_name(callee.name) && !matches!(callee.sort, Sort::Data)
-            || is_factory
-            || is_library && is_told_login && is_class
-        {
-            if let Some(receiver) = callee.parent.filter(|receiver| {
-                !is_class
-                    && matches!(receiver.sort, Sort::Foreign)
-                    && !receiver.taint.flags.is_import()
-            }) {
-                // `connection.login(...)` makes a client of what it is called on.
-                self.clients.insert(receiver.identity.exact);
-            }
-            return self.connect(invocation, None, Sort::Client);
-        }
-        let is_client = std::iter::successors(callee.parent, |part| part.parent)
-            .any(|part| self.clients.contains(&part.identity.exact));
-        match callee.sort {
-            Sort::Client | Sort::Reply => {
-                self.judge_remote_call(invocation, matches!(callee.sort, Sort::Client));
-                self.reply(invocation, Sort::Reply)
-            }
-            _ if is_client => {
-                self.judge_remote_call(invocation, true);
-                let taint = self.through(taint, Passage::Call(callee.name), Flags::EXTERNAL);
-                self.reply(
-                    &Invocation {
-                        taint,
-                        ..*invocation
-                    },
-                    Sort::Reply,
-                )
-            }
-            // What is built around a client, as `VolumesApi(client)` is, is a client too.
-            _ if is_library
-                && is_class
-                && arguments.values().any(|value| self.is_client(value)) =>
-            {
-                let asked = self.question_asked(taint);
-                self.unknown(Unknown {
-                    sort: Sort::Client,
-                    truthy: true,
-                    taint: asked,
-                    ..plain
-                })
-            }
-            _ if is_library && is_class => {
-                let (identity, taint) = (
-                    identity.instance(self.next_serial()),
-                    Taint {
-                        flags: taint.flags | Flags::FOREIGN,
-                        ..taint
-                    },
-                );
-                self.unknown(Unknown {
-                    identity,
-                    taint,
-                    truthy: true,
-                    ..plain
-                })
-            }
-            _ => {
-                self.judge_foreign_call(invocation);
-                let asked = if taint.has(Flags::CONNECTION) {
-                    self.question_asked(taint)
-                } else {
-                    taint
-                };
-                let gained = if !is_library || taint.has(Flags::ORIGINS) {
-                    Flags::NONE
-                } else if is_told_login {
-                    Flags::EXTERNAL
-                } else {
-                    Flags::FOREIGN
-                };
-                let taint = self.through(asked, Passage::Call(callee.name), gained);
-                self.observed(Unknown {
-                    taint,
-                    sort: if is_library {
-                        Sort::Foreign
-                    } else {
-                        Sort::Data
-                    },
-                    ..plain
-                })
-            }
-        }
-    }
-
-    fn is_client(&mut self, value: Val<'a>) -> bool {
-        self.cases_on(self.path, value, false).iter().any(|case| {
-            matches!(
-                case.1,
-                Val::Unknown(Unknown {
-                    sort: Sort::Client,
-                    ..
-                })
-            )
-        })
-    }
-
-    /// Notes `client.attribute = value`, which may tell a client about check mode.
-    pub fn note_setting(&mut self, object: &'a Unknown<'a>, value: Val<'a>) {
-        if matches!(object.sort, Sort::Client)
-            && self.path.check != Formula::FALSE
-            && self.taint(value).has(Flags::MODE)
-        {
-            self.record.rollbacks.push(self.path);
         }
     }
 }

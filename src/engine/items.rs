@@ -2,7 +2,7 @@
 
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
-use super::record::Slip;
+use super::record::{Slip, is_set_in_one_mode};
 use super::taint::Flags;
 use super::value::{Entry, Identity, Kind, Object, Sort, Unknown, Val};
 use crate::syntax::ir::Container;
@@ -13,6 +13,7 @@ const PICKED_MEMBERS: usize = 8;
 impl<'a> Machine<'a> {
     pub fn item(&mut self, container: Val<'a>, key: Val<'a>) -> Val<'a> {
         self.note_use(container);
+        self.note_missing_from_stand_in(container, key);
         let has_cases = container.has_cases();
         let value = self.map(container, |machine, container| match container {
             Val::None if has_cases => {
@@ -37,6 +38,39 @@ impl<'a> Machine<'a> {
             _ => machine.computed("item", &[container, key]),
         });
         self.or_anything(value)
+    }
+
+    /// Notes a subscript of a container that only in check mode is sure to lack it.
+    fn note_missing_from_stand_in(&mut self, container: Val<'a>, key: Val<'a>) {
+        let is_stand_in = container.is_modal() && is_set_in_one_mode(container, &mut 64);
+        let is_list = matches!((container, key), (Val::Object(list), Val::Int(0)) if list.is(Container::List));
+        if !(is_stand_in || is_list)
+            || !self.path.has_both_modes()
+            || self.purpose != Purpose::Effects
+        {
+            return;
+        }
+        for (paths, case) in self.cases_on(Cond::both(self.path.check), container, false) {
+            let Val::Object(object) = case else { continue };
+            if object.class().is_some() || object.open.get() || object.is_params.get() {
+                continue;
+            }
+            let (slip, present) = match key {
+                Val::Str(_) if object.is_keyed() && self.default_factory(object).is_none() => {
+                    (Slip::MissingKey, self.find(object, key).0)
+                }
+                Val::Int(0) if !object.is_keyed() => (Slip::TooShort, self.has_entries(object)),
+                Val::Int(position @ 1..) if !object.is_keyed() => (
+                    Slip::TooShort,
+                    Cond::of(self.length(object) > position as usize),
+                ),
+                _ => continue,
+            };
+            if present.check == Formula::FALSE {
+                let missing = self.logic.and(paths, !present);
+                self.note_slip(slip, missing);
+            }
+        }
     }
 
     pub fn or_anything(&mut self, value: Val<'a>) -> Val<'a> {

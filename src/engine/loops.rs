@@ -217,6 +217,13 @@ impl<'a> Machine<'a> {
                     ..*entry
                 })),
             },
+            // Only an enumeration can be looped over, and its members stand for their values.
+            Val::Class(class) => {
+                for slot in 0..class.body.slots.len() as u32 {
+                    let value = self.slot(class.body, slot);
+                    members.extend(value.is_constant().then(|| self.entry(Val::Unbound, value)));
+                }
+            }
             Val::None | Val::Str("") | Val::Unbound => {}
             Val::Unknown(unknown) => {
                 let (present, value) = (self.truth(iterable), self.element_of(unknown, "element"));

@@ -103,6 +103,10 @@ pub struct Machine<'a> {
     pub known: FxHashMap<u64, Known<'a>>,
     /// What has been stored into unknown values.
     pub overlays: FxHashMap<u64, &'a Object<'a>>,
+    /// The variables that the module has set for the commands that it runs.
+    pub environment: Option<&'a Object<'a>>,
+    /// The texts that objects for paths were made from.
+    pub path_texts: FxHashMap<u64, Val<'a>>,
     /// The latest copy of an instance's `__dict__`, and the instance that changes with it.
     pub view: Option<(&'a Object<'a>, &'a Object<'a>)>,
     /// The dictionaries that unknown values were encoded from, as by `json.dumps`.
@@ -177,6 +181,8 @@ impl<'a> Machine<'a> {
             roles: Roles::default(),
             known: FxHashMap::with_capacity_and_hasher(128, rustc_hash::FxBuildHasher),
             overlays: FxHashMap::default(),
+            environment: None,
+            path_texts: FxHashMap::default(),
             view: None,
             encoded: FxHashMap::default(),
             clients: Default::default(),

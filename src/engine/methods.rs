@@ -298,17 +298,31 @@ impl<'a> Machine<'a> {
                 .values()
                 .fold(this, |text, value| self.concatenate(text, value)),
             _ => {
-                let (identity, taint) = self.sources(
-                    Identity::of(name),
-                    std::iter::once(this).chain(arguments.values()),
-                );
+                let library = self.library;
+                let keyed = arguments.keyed.iter().filter(|entry| {
+                    !entry
+                        .key
+                        .as_str()
+                        .is_some_and(|name| library.is_tuning_argument(name))
+                });
+                let inputs = arguments
+                    .positional
+                    .iter()
+                    .copied()
+                    .chain(arguments.rest.iter().chain(keyed).map(|entry| entry.value));
+                let (identity, taint) =
+                    self.sources(Identity::of(name), std::iter::once(this).chain(inputs));
                 self.may_raise(taint);
-                self.unknown(Unknown {
+                let result = self.unknown(Unknown {
                     identity,
                     taint,
                     parent: None,
                     ..data.part(identity)
-                })
+                });
+                if arguments.values().next().is_some() {
+                    self.note_told(data, result, false);
+                }
+                result
             }
         }
     }

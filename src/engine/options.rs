@@ -33,6 +33,8 @@ pub struct Roles {
     pub address: u64,
     /// The addresses and logins that have been given to a client or a request.
     pub used_to_connect: u64,
+    /// The options that have gone into a write, and so are only read back afterwards.
+    pub written: u64,
 }
 
 pub fn bit(index: usize) -> u64 {

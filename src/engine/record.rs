@@ -63,6 +63,7 @@ pub struct Effect<'a> {
 pub enum Slip {
     Unset,
     MissingKey,
+    TooShort,
     UsesNone,
 }
 
@@ -205,7 +206,9 @@ impl<'a> Machine<'a> {
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);
         let mut paths = self.logic.all(in_check, !goes_wrong.real);
-        if slip == Slip::UsesNone || slip == Slip::MissingKey && self.path.real != Formula::FALSE {
+        if matches!(slip, Slip::UsesNone | Slip::TooShort)
+            || slip == Slip::MissingKey && self.path.real != Formula::FALSE
+        {
             paths = self.logic.all(paths, self.path.real);
         }
         if paths != Formula::FALSE
@@ -287,7 +290,7 @@ fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
 
 /// Whether an alternative was assigned behind a guard. Otherwise the modes differ only in what
 /// their reads give, which they may well agree on.
-fn is_set_in_one_mode(value: Val, budget: &mut u32) -> bool {
+pub fn is_set_in_one_mode(value: Val, budget: &mut u32) -> bool {
     let Val::Choice(choice) = value else {
         return false;
     };

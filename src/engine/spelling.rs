@@ -56,6 +56,12 @@ impl<'a> Machine<'a> {
                     }
                     continue;
                 }
+                Val::Unknown(path)
+                    if let Some(&text) = self.path_texts.get(&path.identity.exact) =>
+                {
+                    pending.push((paths, text));
+                    continue;
+                }
                 Val::Choice(_) | Val::Unknown(_) => {
                     let before = std::mem::replace(&mut self.path, paths);
                     let cases = self.narrowed(value).unwrap_or_else(|| self.cases(value));

@@ -223,6 +223,10 @@ impl<'a> Machine<'a> {
         let (container, key) = match program.expr(target) {
             Expr::Index(container, key) => (self.eval(container), self.eval(key)),
             Expr::Attr(object, name) => (self.eval(object), Val::Str(program.text(name))),
+            Expr::Slice { of, lower, upper } => {
+                let (list, bounds) = (self.eval(of), [self.eval(lower), self.eval(upper)]);
+                (list, self.computed("slice", &bounds))
+            }
             _ => return,
         };
         self.at(target);

@@ -201,7 +201,7 @@ impl<'a> Machine<'a> {
             .find(fits)?;
         known.repeats += 1;
         let quiet = *known;
-        let (identity, taint) = self.sources(Identity::of(function.name()), parameters);
+        let (identity, taint) = self.question_of(function, &parameters);
         let Some((model, may_be_none)) = quiet.data else {
             self.replay(&quiet);
             return Some(quiet.result);
@@ -241,6 +241,19 @@ impl<'a> Machine<'a> {
             }
             _ => read,
         }))
+    }
+
+    /// What a read is asked. Its receiver may hold every option, and says only who is asked.
+    fn question_of(&mut self, function: &Function<'a>, given: &[Val<'a>]) -> (Identity, Taint) {
+        let (identity, taint) = self.sources(Identity::of(function.name()), given.iter().copied());
+        match given {
+            [Val::Object(receiver), rest @ ..]
+                if receiver.class().is_some() && self.purpose == Purpose::Facts =>
+            {
+                (identity, self.sources(identity, rest.iter().copied()).1)
+            }
+            _ => (identity, taint),
+        }
     }
 
     /// Records the effects of a call once more, for the current paths.
@@ -303,8 +316,7 @@ impl<'a> Machine<'a> {
         if self.purpose == Purpose::Facts && !is_reply {
             return;
         }
-        let (arguments, asked) =
-            self.sources(Identity::of(call.function.name()), given.iter().copied());
+        let (arguments, asked) = self.question_of(call.function, given);
         let taint = taint.without_options(asked.options);
         let data = match cases[..] {
             [

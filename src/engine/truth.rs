@@ -16,6 +16,8 @@ pub struct Test<'a> {
     pub here: Here<'a>,
     /// It asks whether a call raised an exception.
     pub is_exception: bool,
+    /// Both modes make it.
+    pub is_common: bool,
 }
 
 /// The tests made of one unknown value.
@@ -45,6 +47,7 @@ impl<'a> Machine<'a> {
             taint,
             here: self.here,
             is_exception: false,
+            is_common: self.path.has_both_modes(),
         })
     }
 

@@ -37,6 +37,8 @@ pub enum Does {
     Open,
     /// Is a flag that makes `open` write.
     WritingFlag,
+    /// Gives a file in memory, which holds its arguments.
+    Buffer,
     /// Gives a temporary file or folder.
     Temporary,
     /// Runs a command.

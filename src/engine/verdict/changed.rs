@@ -196,6 +196,10 @@ impl Machine<'_> {
                 .union(&in_real)
                 .filter(|&&atom| self.is_about_option(atom)),
         );
+        // Where the real run has no test of its own, none can secretly agree with check mode's.
+        if in_real.is_subset(&shared) {
+            shared.extend(in_check.iter().filter(|&&atom| matches!(self.logic.atom(atom), Atom::Test(test) if test.is_common && !test.taint.has(Flags::SKIPPED))));
+        }
         shared.retain(|&atom| !self.is_doubtful(atom));
         Question {
             check,
@@ -256,17 +260,14 @@ impl Machine<'_> {
         );
         let mut paths = self.logic.all(said, truth);
         if question.check_says_changed && paths != Formula::FALSE {
-            // Where the real run writes, check mode is right to report a change.
+            // Where the real run may write, check mode is right to report a change.
             let skipped = self
                 .record
-                .effects
+                .disturbances
                 .iter()
-                .filter(|effect| effect.paths.check == Formula::FALSE);
-            let wrote = self.any_within(
-                skipped.map(|effect| effect.paths.real).collect(),
-                paths,
-                locality,
-            )?;
+                .filter(|paths| paths.check == Formula::FALSE);
+            let wrote =
+                self.any_within(skipped.map(|paths| paths.real).collect(), paths, locality)?;
             paths = self.logic.all(paths, !wrote);
         }
         if said == Formula::FALSE

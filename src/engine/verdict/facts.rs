@@ -2,14 +2,16 @@
 
 use super::{FACTS_KEY, sorted};
 use crate::behaviour::{Facts, Named, OptionUse, Scope, Shaping, Stability, Step, Trail};
+use crate::engine::builtins::Builtin;
 use crate::engine::limits;
-use crate::engine::logic::Cond;
+use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::options::bit;
 use crate::engine::taint::{Flags, Passage, Taint};
 use crate::engine::value::{Entry, Here, Val};
 
 /// One top-level fact, over all the exits that return it.
+#[derive(Clone, Copy)]
 struct Fact<'a> {
     entry: Entry<'a>,
     exit: Here<'a>,
@@ -75,13 +77,15 @@ impl<'a> Machine<'a> {
             self.logic.or(any, changed)
         });
         let quiet = self.logic.and(unwritten, !reported);
-        let quiet = if self.record.effects.is_empty() {
-            unwritten
-        } else {
-            quiet
-        };
+
+        // A whole dictionary of settings for the connection leaks into much that a client makes.
+        let settings = (0..self.options.len())
+            .filter(|&index| self.option_type(index) == Some(Builtin::Dict))
+            .fold(0, |all, index| all | bit(index));
+        let settings = settings & self.roles.used_to_connect;
         for fact in &mut facts {
             self.weigh(fact, succeeds, [quiet, unwritten]);
+            fact.taint = fact.taint.without_options(settings);
             // A value that was not traced in full has the options of the whole client in it.
             if fact.taint.has(Flags::LOST) {
                 fact.taint = fact
@@ -118,9 +122,11 @@ impl<'a> Machine<'a> {
         });
         let scope = self.scope(origins, is_complete);
         let external = self.origin_trail(&facts, Flags::EXTERNAL, "contacts a service");
-        let mut volatile = self.origin_trail(&facts, Flags::VOLATILE, "gives a value that moves");
+        let by_default = self.by_default(&facts, has_facts);
+        let mut volatile =
+            self.origin_trail(&by_default, Flags::VOLATILE, "gives a value that moves");
         if volatile.is_empty() {
-            volatile = self.volatile_key(&facts);
+            volatile = self.volatile_key(&by_default);
         }
         let is_unseen =
             is_blind || all.has(Flags::UNRESOLVED | Flags::RELAYED) || scope != Scope::Host;
@@ -274,6 +280,33 @@ impl<'a> Machine<'a> {
         tests.into_iter().fold(0, |options, atom| {
             options | self.taint_of_atom(atom).options
         })
+    }
+
+    /// The facts of a run that leaves each switch and choice at its default, if that gives any.
+    fn by_default(&mut self, facts: &[Fact<'a>], has_facts: Cond) -> Vec<Fact<'a>> {
+        let mut defaults = Cond::ALWAYS;
+        for index in 0..self.options.len() {
+            let default = self.option_field(index, "default").unwrap_or(Val::None);
+            if let Some(&(_, holds)) = self.options[index]
+                .constants
+                .iter()
+                .find(|constant| constant.0.is(default))
+            {
+                defaults = self.logic.and(defaults, holds);
+            }
+        }
+        let mut facts = facts.to_vec();
+        if defaults != Cond::ALWAYS && self.logic.and(has_facts, defaults).real != Formula::FALSE {
+            facts.retain_mut(|fact| {
+                fact.entry.present = self.logic.and(fact.entry.present, defaults);
+                self.path = fact.entry.present;
+                if fact.taint.has(Flags::VOLATILE) && !self.path.is_never() {
+                    fact.taint = self.taint(fact.entry.value);
+                }
+                !fact.entry.present.is_never()
+            });
+        }
+        facts
     }
 
     fn fact_step(&self, fact: &Fact<'a>, predicate: &str) -> Step {

@@ -379,6 +379,10 @@ impl<'a> Machine<'a> {
                     format!("reads `{code}`, a key that only the real run sets"),
                     "has no such key in check mode",
                 ),
+                Slip::TooShort => (
+                    format!("takes `{code}` from a value that is shorter than the real run's"),
+                    "finds too few members in check mode",
+                ),
                 Slip::UsesNone => (
                     format!("uses `{none}` in `{code}`, where the real run has a value"),
                     &*format!("meets `{none}` in check mode"),

@@ -103,7 +103,10 @@ impl<'a> Machine<'a> {
             return true;
         }
         let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
-        if is_routine || self.is_explained_otherwise(effect, changed.real) {
+        if is_routine
+            || !effect.action.starts_with("runs")
+                && self.is_explained_otherwise(effect, changed.real)
+        {
             return false;
         }
         let quiet = self.logic.all(effect.paths.real, unchanged.real);
@@ -127,7 +130,11 @@ impl<'a> Machine<'a> {
 
     /// Whether it happens only under an environment variable, as a hook for tests does.
     pub(super) fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
-        let paths = effect.paths.real;
+        let paths = if effect.paths.real == Formula::FALSE {
+            effect.paths.check
+        } else {
+            effect.paths.real
+        };
         self.logic.support(paths).into_iter().any(|atom| {
             matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception)
                 && self.logic.exactly_all(paths, !self.logic.literal(atom)) == Some(Formula::FALSE)
@@ -136,8 +143,17 @@ impl<'a> Machine<'a> {
 
     /// The paths of check mode on which the effect certainly happens and lasts.
     fn lasting_in_check_mode(&mut self, effect: &Effect<'a>) -> Formula {
-        // What only check mode does is its way to predict.
-        if effect.paths.check == Formula::FALSE || effect.paths.real == Formula::FALSE {
+        // What only check mode does is its way to predict, unless it is one plain write that stays.
+        let is_alone =
+            self.record.effects.iter().all(|other| {
+                other.paths.real != Formula::FALSE || other.here.site == effect.here.site
+            });
+        let is_plain = is_alone
+            && effect.certainty == Certainty::Sure
+            && !effect.action.starts_with("runs")
+            && !effect.action.starts_with("sends");
+        if effect.paths.check == Formula::FALSE || effect.paths.real == Formula::FALSE && !is_plain
+        {
             return Formula::FALSE;
         }
         let rolls_back = self
@@ -145,17 +161,12 @@ impl<'a> Machine<'a> {
             .rollbacks
             .iter()
             .any(|rollback| rollback.check != Formula::FALSE);
-        if rolls_back && effect.certainty != Certainty::Sure {
+        let commits = &self.record.commits;
+        let guards_commits =
+            !commits.is_empty() && commits.iter().all(|commit| commit.check == Formula::FALSE);
+        let may_be_staged = effect.certainty != Certainty::Sure || effect.action.starts_with(SQL);
+        if may_be_staged && (rolls_back || guards_commits) {
             return Formula::FALSE;
-        }
-        if effect.action.starts_with(SQL) {
-            let commits = &self.record.commits;
-            if rolls_back
-                || !commits.is_empty()
-                    && commits.iter().all(|commit| commit.check == Formula::FALSE)
-            {
-                return Formula::FALSE;
-            }
         }
         let is_blind = self.record.consulted == 0;
         let sure = self.for_all(effect.paths.check, |machine, atom| {

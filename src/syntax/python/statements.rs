@@ -191,7 +191,7 @@ impl<'a> Lowering<'a> {
         self.first_of(&arms, Block::default(), at);
     }
 
-    /// The test of whether `subject` matches. Of a structural pattern, only that it may is kept.
+    /// The test of whether `subject` matches. Of a class pattern, only that it may is kept.
     fn pattern(&mut self, pattern: &'a ast::Pattern, subject: ExprId) -> ExprId {
         let at = span(pattern);
         let value = match pattern {
@@ -229,10 +229,45 @@ impl<'a> Lowering<'a> {
                 );
                 return self.ir.expr(Expr::Or(bound, always), at);
             }
+            ast::Pattern::MatchSequence(sequence)
+                if !sequence.patterns.iter().any(ast::Pattern::is_match_star) =>
+            {
+                let positions: Vec<_> = (0..sequence.patterns.len())
+                    .map(|position| self.ir.expr(Expr::Int(position as i32), at))
+                    .collect();
+                return self.parts_match(subject, &positions, &sequence.patterns, at);
+            }
+            ast::Pattern::MatchMapping(mapping) => {
+                let keys: Vec<_> = mapping.keys.iter().map(|key| self.expr(key)).collect();
+                return self.parts_match(subject, &keys, &mapping.patterns, at);
+            }
             _ => self.ir.expr(Expr::Opaque, at),
         };
         self.ir
             .expr(Expr::Compare(Comparison::Equal, subject, value), at)
+    }
+
+    fn parts_match(
+        &mut self,
+        subject: ExprId,
+        keys: &[ExprId],
+        patterns: &'a [ast::Pattern],
+        at: Span,
+    ) -> ExprId {
+        let lower = |this: &mut Self| {
+            let parts = keys.iter().zip(patterns);
+            parts
+                .map(|(&key, pattern)| {
+                    let part = this.ir.expr(Expr::Index(subject, key), at);
+                    this.pattern(pattern, part)
+                })
+                .collect()
+        };
+        let tests: Vec<_> = self.nested(at, lower).unwrap_or_default();
+        match tests[..] {
+            [] => self.ir.expr(Expr::Not(subject), at),
+            _ => self.chain(&tests, Expr::And, at),
+        }
     }
 
     fn try_statement(&mut self, statement: &'a ast::StmtTry) -> Stmt {

@@ -131,7 +131,7 @@ class ActionModule(Normal):
 ";
     let project = Project::collection();
     for (name, option) in [("saves", "backup"), ("reads", "path")] {
-        project.write(&format!("plugins/action/{name}.py"), plugin);
+        project.write(format!("plugins/action/{name}.py"), plugin);
         let code = format!(
             "from ansible.module_utils.basic import AnsibleModule\n\
              AnsibleModule({{'{option}': {{}}}}, supports_check_mode=True).exit_json()\n"

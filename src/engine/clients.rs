@@ -1,0 +1,232 @@
+//! Clients of services, and the calls that no data describes, which go by convention.
+
+use super::foreign::{Invocation, origin_flags};
+use super::logic::Formula;
+use super::machine::Machine;
+use super::taint::{Flags, Passage, Taint};
+use super::value::{Identity, Sort, Unknown, Val};
+use crate::library::{HOLE, Origin};
+use crate::syntax::ir::Container;
+
+impl<'a> Machine<'a> {
+    /// A client. Whatever it is told says where and how to connect, and so shapes nothing.
+    pub fn connect(
+        &mut self,
+        invocation: &Invocation<'a, '_>,
+        origin: Option<Origin>,
+        sort: Sort<'a>,
+    ) -> Val<'a> {
+        let Invocation { callee, taint, .. } = *invocation;
+        self.roles.used_to_connect |= taint.options & self.roles.address;
+        let is_inherited = callee.taint.has(Flags::HOST | Flags::EXTERNAL);
+        let address = invocation
+            .arguments
+            .positional
+            .first()
+            .map(|&address| self.known_text(address))
+            .unwrap_or_default();
+        let gained = if is_inherited {
+            Flags::NONE
+        } else if address == ":memory:" {
+            Flags::HOST | Flags::TEMPORARY
+        } else if !address.contains(HOLE) && self.library.is_local_address(&address) {
+            Flags::HOST
+        } else {
+            origin_flags(origin.or(Some(Origin::External)), false)
+        };
+        let kept = callee.taint.only(Flags::HOST | Flags::EXTERNAL).flags
+            | taint.only(Flags::MODE | Flags::CONNECTION).flags;
+        let taint = self.through(
+            Taint {
+                flags: kept,
+                options: 0,
+                link: callee.taint.link,
+            },
+            Passage::Call(callee.name),
+            gained,
+        );
+        let identity = Identity {
+            likeness: 0,
+            ..invocation.identity
+        };
+        let sort = if matches!(sort, Sort::Data) {
+            Sort::Client
+        } else {
+            sort
+        };
+        self.unknown(Unknown {
+            sort,
+            name: callee.name,
+            truthy: true,
+            ..Unknown::data(identity, taint)
+        })
+    }
+
+    /// What a call was told, less how to reach the service.
+    pub fn question_asked(&mut self, taint: Taint) -> Taint {
+        self.roles.used_to_connect |= taint.options & self.roles.address;
+        taint
+            .without_options(self.roles.address | self.roles.secret | self.roles.tuning)
+            .without(Flags::TEMPORARY)
+    }
+
+    pub fn reply(&mut self, invocation: &Invocation<'a, '_>, sort: Sort<'a>) -> Val<'a> {
+        let asked = self.question_asked(invocation.taint);
+        let taint = self.through(
+            asked,
+            Passage::Call(invocation.callee.name),
+            invocation.callee.taint.only(Flags::TEMPORARY).flags,
+        );
+        self.observed(Unknown {
+            sort,
+            name: invocation.callee.name,
+            ..Unknown::data(invocation.identity, taint)
+        })
+    }
+
+    pub fn call_by_convention(&mut self, invocation: &Invocation<'a, '_>) -> Val<'a> {
+        let Invocation {
+            callee,
+            arguments,
+            identity,
+            taint,
+        } = *invocation;
+        let plain = Unknown {
+            sort: Sort::Foreign,
+            name: callee.name,
+            ..Unknown::data(identity, taint)
+        };
+        if callee.taint.has(Flags::UNRESOLVED) {
+            self.note_unresolved(callee);
+            let result = self.outcome(plain, Flags::MODE);
+            // It may add anything to a dictionary that it is given.
+            for argument in arguments.values() {
+                if let Val::Object(dict) = argument
+                    && dict.is(Container::Dict)
+                    && !dict.is_params.get()
+                {
+                    self.add_all(dict, result);
+                }
+            }
+            return result;
+        }
+        let is_class = callee
+            .name
+            .starts_with(|initial: char| initial.is_ascii_uppercase());
+        let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
+        let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
+        let is_factory = is_library
+            && callee.name.starts_with("from_")
+            && callee
+                .parent
+                .is_some_and(|class| self.library.is_client_name(class.name));
+        if self.library.is_client_name(callee.name) && !matches!(callee.sort, Sort::Data)
+            || is_factory
+            || is_library && is_told_login && is_class
+        {
+            if let Some(receiver) = callee.parent.filter(|receiver| {
+                !is_class
+                    && matches!(receiver.sort, Sort::Foreign)
+                    && !receiver.taint.flags.is_import()
+            }) {
+                // `connection.login(...)` makes a client of what it is called on.
+                self.clients.insert(receiver.identity.exact);
+            }
+            return self.connect(invocation, None, Sort::Client);
+        }
+        let is_client = std::iter::successors(callee.parent, |part| part.parent)
+            .any(|part| self.clients.contains(&part.identity.exact));
+        match callee.sort {
+            Sort::Client | Sort::Reply => {
+                self.judge_remote_call(invocation, matches!(callee.sort, Sort::Client));
+                self.reply(invocation, Sort::Reply)
+            }
+            _ if is_client => {
+                self.judge_remote_call(invocation, true);
+                let taint = self.through(taint, Passage::Call(callee.name), Flags::EXTERNAL);
+                self.reply(
+                    &Invocation {
+                        taint,
+                        ..*invocation
+                    },
+                    Sort::Reply,
+                )
+            }
+            // What is built around a client, as `VolumesApi(client)` is, is a client too.
+            _ if is_library
+                && is_class
+                && arguments.values().any(|value| self.is_client(value)) =>
+            {
+                let asked = self.question_asked(taint);
+                self.unknown(Unknown {
+                    sort: Sort::Client,
+                    truthy: true,
+                    taint: asked,
+                    ..plain
+                })
+            }
+            _ if is_library && is_class => {
+                let (identity, taint) = (
+                    identity.instance(self.next_serial()),
+                    Taint {
+                        flags: taint.flags | Flags::FOREIGN,
+                        ..taint
+                    },
+                );
+                self.unknown(Unknown {
+                    identity,
+                    taint,
+                    truthy: true,
+                    ..plain
+                })
+            }
+            _ => {
+                self.judge_foreign_call(invocation);
+                let asked = if taint.has(Flags::CONNECTION) {
+                    self.question_asked(taint)
+                } else {
+                    taint
+                };
+                let gained = if !is_library || taint.has(Flags::ORIGINS) {
+                    Flags::NONE
+                } else if is_told_login {
+                    Flags::EXTERNAL
+                } else {
+                    Flags::FOREIGN
+                };
+                let taint = self.through(asked, Passage::Call(callee.name), gained);
+                self.observed(Unknown {
+                    taint,
+                    sort: if is_library {
+                        Sort::Foreign
+                    } else {
+                        Sort::Data
+                    },
+                    ..plain
+                })
+            }
+        }
+    }
+
+    fn is_client(&mut self, value: Val<'a>) -> bool {
+        self.cases_on(self.path, value, false).iter().any(|case| {
+            matches!(
+                case.1,
+                Val::Unknown(Unknown {
+                    sort: Sort::Client,
+                    ..
+                })
+            )
+        })
+    }
+
+    /// Notes `client.attribute = value`, which may tell a client about check mode.
+    pub fn note_setting(&mut self, object: &'a Unknown<'a>, value: Val<'a>) {
+        if matches!(object.sort, Sort::Client)
+            && self.path.check != Formula::FALSE
+            && self.taint(value).has(Flags::MODE)
+        {
+            self.record.rollbacks.push(self.path);
+        }
+    }
+}
