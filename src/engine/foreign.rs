@@ -81,6 +81,13 @@ impl<'a> Machine<'a> {
             // A library's decorator retries, caches or logs, and leaves the function what it is.
             return *function;
         }
+        // A cursor holds only the answer to its latest query.
+        let is_query = described.is_some_and(|call| call.does == Does::Query);
+        if is_query && let Some(cursor) = callee.parent.and_then(|cursor| self.overlay(cursor)) {
+            self.remove_where(cursor, |_, entry| {
+                Cond::of(matches!(entry.key, Val::Unbound))
+            });
+        }
         let (invocation, effects) = (
             self.invocation(callee, arguments),
             self.record.effects.len(),
@@ -92,8 +99,7 @@ impl<'a> Machine<'a> {
         if self.record.effects.len() > effects {
             self.roles.written |= invocation.taint.options;
         } else if let Some(receiver) = callee.parent {
-            let is_query = described.is_some_and(|call| call.does == Does::Query);
-            self.note_told(receiver, result, is_query);
+            self.note_told(receiver, result);
         }
         self.may_raise(invocation.taint);
         result

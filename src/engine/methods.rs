@@ -320,7 +320,7 @@ impl<'a> Machine<'a> {
                     ..data.part(identity)
                 });
                 if arguments.values().next().is_some() {
-                    self.note_told(data, result, false);
+                    self.note_told(data, result);
                 }
                 result
             }

@@ -1,6 +1,5 @@
 //! The parts of unknown values. What is stored into one goes to an overlay of it.
 
-use super::builtins::Builtin;
 use super::logic::Cond;
 use super::machine::{Machine, Purpose};
 use super::taint::Flags;
@@ -48,10 +47,10 @@ impl<'a> Machine<'a> {
     }
 
     /// A method whose result is not read was called for what it does to its object, as a parser's
-    /// `read` is. A cursor holds only the answer to its latest query.
-    pub fn note_told(&mut self, object: &'a Unknown<'a>, result: Val<'a>, is_query: bool) {
-        let is_object = !matches!(object.sort, Sort::Client)
-            && !(object.truthy && object.parent.is_none() && object.taint.flags.is_import());
+    /// `read` is.
+    pub fn note_told(&mut self, object: &'a Unknown<'a>, result: Val<'a>) {
+        let is_import = object.truthy && object.parent.is_none() && object.taint.flags.is_import();
+        let is_object = !is_import && !matches!(object.sort, Sort::Client);
         if self.purpose != Purpose::Facts || self.discarded != Some(self.here.site) || !is_object {
             return;
         }
@@ -60,13 +59,7 @@ impl<'a> Machine<'a> {
             self.roles.tuning | self.roles.secret | self.roles.address | self.roles.written,
         );
         let told = self.data(identity, taint);
-        let key = if is_query {
-            Val::Builtin(Builtin::Object)
-        } else {
-            Val::Unbound
-        };
-        let overlay = self.overlay_to_change(object);
-        self.add(overlay, self.entry(key, told));
+        self.note_change(object, told);
     }
 
     /// Any element, key or value of an unknown value.
