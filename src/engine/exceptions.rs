@@ -59,7 +59,7 @@ impl<'a> Machine<'a> {
         finally: Block,
     ) {
         let handlers = self.program().handlers(handlers);
-        let (before, since) = (self.path, self.departures);
+        let (before, since, exits) = (self.path, self.departures, self.record.exits.len());
         let survives = handlers
             .iter()
             .any(|handler| !self.only_fails(handler.body));
@@ -106,6 +106,7 @@ impl<'a> Machine<'a> {
             ends.push(self.path);
         }
         self.rejoin(before, since, &ends);
+        self.finally_after_exits(finally, exits);
         self.finally(finally, before, since.returns != self.departures.returns);
     }
 
@@ -163,6 +164,29 @@ impl<'a> Machine<'a> {
                 }
             }
         }
+    }
+
+    /// `exit_json` raises, so the block runs on its paths too. Only its effects count there.
+    fn finally_after_exits(&mut self, block: Block, first_exit: usize) {
+        let ended = self.record.exits[first_exit..]
+            .iter()
+            .filter(|_| !block.is_empty())
+            .fold(Cond::NEVER, |any, exit| self.logic.or(any, exit.paths));
+        if ended.check == Formula::FALSE {
+            return;
+        }
+        let around = (self.path, self.departures, self.active);
+        let recorded = (
+            self.record.exits.len(),
+            self.record.failures.len(),
+            self.record.stumbles.len(),
+        );
+        self.path = ended;
+        self.block(block);
+        (self.path, self.departures, self.active) = around;
+        self.record.exits.truncate(recorded.0);
+        self.record.failures.truncate(recorded.1);
+        self.record.stumbles.truncate(recorded.2);
     }
 
     /// Runs the block for the paths that go on, and for those that are returning.

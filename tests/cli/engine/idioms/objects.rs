@@ -133,6 +133,14 @@ module.exit_json(changed=True)
         ("fileinput.input(name, inplace=True)", MUTATION),
         ("fileinput.input(name)", SILENT),
         (
+            "try:\n if module.check_mode: module.exit_json(changed=True)\nfinally: os.remove(name)",
+            MUTATION,
+        ),
+        (
+            "try:\n if module.check_mode: module.exit_json(changed=True)\nfinally: os.stat(name)",
+            SILENT,
+        ),
+        (
             "with contextlib.ExitStack() as stack: stack.callback(os.remove, name)",
             MUTATION,
         ),

@@ -1,0 +1,39 @@
+#!/usr/bin/env python3
+"""Draws a seeded sample of one rule's findings, to be read against the modules' source."""
+
+import argparse
+import random
+from collections import Counter
+
+from scoring.harness import BINARY, TESTDATA, Product, corpus, rows
+
+SIZE = 30
+PER_COLLECTION = 4
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rule")
+    parser.add_argument("seed", type=int)
+    parser.add_argument("--release", default="14.5.0")
+    parser.add_argument("--fresh", action="store_true", help="leave out the findings already read")
+    args = parser.parse_args()
+
+    findings = Product(BINARY).findings([args.rule], ".", cwd=corpus(args.release))
+    if args.fresh:
+        read = {(row["rule"], row["module"]) for row in rows(TESTDATA / "labels" / "findings.tsv")}
+        findings = [found for found in findings if (args.rule, found["module"]) not in read]
+    random.Random(args.seed).shuffle(findings)
+
+    drawn: Counter[tuple[str, ...]] = Counter()
+    for found in findings:
+        collection = tuple(found["module"].split(".")[:2])
+        if drawn[collection] < PER_COLLECTION and drawn.total() < SIZE:
+            drawn[collection] += 1
+            print(f"{found['module']}: {found['message']}")
+            for step in found["evidence"]:
+                print(f"    {step['path']}:{step['line']}: {step['note']}")
+
+
+if __name__ == "__main__":
+    main()
