@@ -166,7 +166,7 @@ impl<'a> Machine<'a> {
         if self.path == object.born {
             return Cond::ALWAYS;
         }
-        self.stores += 1;
+
         self.path
     }
 

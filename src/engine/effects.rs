@@ -5,7 +5,7 @@ use super::foreign::{Invocation, origin_flags};
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::options::bit;
-use super::record::Certainty;
+use super::record::{Certainty, Means};
 use super::taint::{Flags, Passage, Taint};
 use super::value::{Identity, Sort, Unknown, Val};
 use crate::library::{Call, Does, HOLE, Judgement, Origin, Verb};
@@ -107,7 +107,12 @@ impl<'a> Machine<'a> {
             });
             self.when(writes, |machine| {
                 let lasting = machine.where_lasting(file);
-                machine.note_effect(lasting, Certainty::Sure, "opens a file for writing");
+                machine.note_effect(
+                    lasting,
+                    Certainty::Sure,
+                    Means::Open,
+                    "opens a file for writing",
+                );
             });
         }
         self.purpose == Purpose::Facts && self.library.is_volatile_path(&self.known_text(file))
@@ -259,7 +264,12 @@ impl<'a> Machine<'a> {
             } else {
                 self.logic.all(paths.check, !spellings.differs_by_mode)
             };
-            self.note_effect(paths, Certainty::of(is_sure), &format!("runs `{name}`"));
+            self.note_effect(
+                paths,
+                Certainty::of(is_sure),
+                Means::Command,
+                &format!("runs `{name}`"),
+            );
         }
         let mut taint = plain.taint.without(Flags::TEMPORARY);
         if let Some(environment) = self.environment.filter(|_| self.purpose == Purpose::Facts) {
@@ -364,6 +374,7 @@ impl<'a> Machine<'a> {
                 judgement => self.note_effect(
                     self.unless_told(invocation),
                     Certainty::of(judgement == Judgement::Writes),
+                    Means::Request,
                     &format!("sends an HTTP {method} request"),
                 ),
             }
@@ -460,7 +471,8 @@ impl<'a> Machine<'a> {
                 self.note_effect(
                     paths,
                     Certainty::of(verb == Verb::Writes),
-                    &format!("{SQL} `{statement}`"),
+                    Means::Statement,
+                    &format!("runs the SQL statement `{statement}`"),
                 );
             }
         }
@@ -533,6 +545,7 @@ impl<'a> Machine<'a> {
                 Some(_) => self.note_effect(
                     self.unless_told(invocation),
                     Certainty::Suspected,
+                    Means::Call,
                     &format!("calls `{name}` with `{}`", operation.replace(HOLE, "…")),
                 ),
                 None => self.note_gap("the call", name),
@@ -556,6 +569,3 @@ impl<'a> Machine<'a> {
         }
     }
 }
-
-/// How the action of an SQL statement starts.
-pub const SQL: &str = "runs the SQL statement";

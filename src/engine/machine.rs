@@ -128,8 +128,6 @@ pub struct Machine<'a> {
     pub inertness: FxHashMap<(usize, usize), Option<super::inert::Stored<'a>>>,
     /// Searches of spread mappings that are under way.
     pub searches: u32,
-    /// Counts changes to objects.
-    pub stores: u32,
 }
 
 impl<'a> Machine<'a> {
@@ -197,7 +195,6 @@ impl<'a> Machine<'a> {
             summaries: Default::default(),
             inertness: FxHashMap::default(),
             searches: 0,
-            stores: 0,
         }
     }
 

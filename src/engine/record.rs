@@ -44,6 +44,29 @@ impl Certainty {
     }
 }
 
+/// How a write is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Means {
+    Call,
+    /// A call such as `set_port`, which may well configure only the client.
+    Setter,
+    Open,
+    Command,
+    Request,
+    Statement,
+}
+
+impl Means {
+    pub fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::Setter)
+    }
+
+    /// Whether it carries a text, which may ask for a dry run in words that are not known.
+    pub fn carries_text(self) -> bool {
+        matches!(self, Self::Command | Self::Request | Self::Statement)
+    }
+}
+
 /// A change to the target, or a call that may be one.
 #[derive(Clone, Copy)]
 pub struct Effect<'a> {
@@ -51,6 +74,7 @@ pub struct Effect<'a> {
     /// Where it writes. A call that is told of check mode writes in the real run only.
     pub paths: Cond,
     pub certainty: Certainty,
+    pub means: Means,
     /// Completes "the module ...".
     pub action: &'a str,
     /// How many failures were on record before it.
@@ -87,6 +111,8 @@ pub struct Unfollowed<'a> {
 pub struct Record<'a> {
     pub declarations: Vec<Declaration<'a>>,
     pub exits: Vec<Exit<'a>>,
+    /// What the exits come to, once a verdict has asked.
+    pub outcomes: Option<(Cond, Cond)>,
     /// Where the module ends, when an action plugin receives its result.
     pub relayed_exits: Vec<(Here<'a>, Cond)>,
     pub failures: Vec<Cond>,
@@ -169,7 +195,7 @@ impl<'a> Machine<'a> {
         self.record.disturbances.push(paths);
     }
 
-    pub fn note_effect(&mut self, paths: Cond, certainty: Certainty, action: &str) {
+    pub fn note_effect(&mut self, paths: Cond, certainty: Certainty, means: Means, action: &str) {
         if paths.is_never() {
             return;
         }
@@ -178,6 +204,7 @@ impl<'a> Machine<'a> {
             here: self.here,
             paths,
             certainty,
+            means,
             action,
             failures,
             last_test: self.logic.newest_atom(),
@@ -195,7 +222,12 @@ impl<'a> Machine<'a> {
         let inner = self.here;
         let mut outwards = std::iter::once(inner).chain(inner.calls().map(|call| call.from));
         self.here = outwards.find(names_it).unwrap_or(inner);
-        self.note_effect(paths, certainty, &format!("calls `{name}`"));
+        let means = if name.starts_with("set") {
+            Means::Setter
+        } else {
+            Means::Call
+        };
+        self.note_effect(paths, certainty, means, &format!("calls `{name}`"));
         self.here = inner;
     }
 

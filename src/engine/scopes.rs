@@ -247,7 +247,7 @@ impl<'a> Machine<'a> {
         } else {
             self.choice(self.path, value, old)
         };
-        self.stores += u32::from(!is_own);
+
         frame.slots[slot as usize].set(value);
     }
 

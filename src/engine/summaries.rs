@@ -271,7 +271,7 @@ impl<'a> Machine<'a> {
                 paths.check = Formula::FALSE;
             }
             let here = std::mem::replace(&mut self.here, effect.here);
-            self.note_effect(paths, effect.certainty, effect.action);
+            self.note_effect(paths, effect.certainty, effect.means, effect.action);
             self.here = here;
         }
     }

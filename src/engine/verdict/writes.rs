@@ -1,10 +1,9 @@
 //! Which calls change the target, and whether check mode reaches them.
 
 use crate::behaviour::{ReadingChoice, Trail, Write};
-use crate::engine::effects::SQL;
 use crate::engine::logic::{Atom, Cond, Formula};
 use crate::engine::machine::Machine;
-use crate::engine::record::{Certainty, Effect, Unfollowed};
+use crate::engine::record::{Certainty, Effect, Means, Unfollowed};
 use crate::engine::taint::Flags;
 use crate::engine::value::{Here, Val};
 
@@ -14,12 +13,15 @@ const LISTED: usize = 12;
 impl<'a> Machine<'a> {
     /// Where the run succeeds and reports a change, and where it succeeds and reports none.
     pub(super) fn outcomes(&mut self) -> (Cond, Cond) {
+        if let Some(known) = self.record.outcomes {
+            return known;
+        }
         let (mut changed, mut unchanged) = (Cond::NEVER, Cond::NEVER);
         for exit in self.record.exits.clone() {
             let (yes, no) = self.split_of(exit.paths, exit.changed);
             (changed, unchanged) = (self.logic.or(changed, yes), self.logic.or(unchanged, no));
         }
-        (changed, unchanged)
+        *self.record.outcomes.insert((changed, unchanged))
     }
 
     fn guarded_sibling(&self, effect: &Effect<'a>) -> Option<Effect<'a>> {
@@ -27,7 +29,7 @@ impl<'a> Machine<'a> {
             // One call in a helper that serves guarded and unguarded callers shows nothing.
             other.paths.check == Formula::FALSE
                 && other.action == effect.action
-                && (other.here.site != effect.here.site || !effect.action.starts_with("calls"))
+                && (other.here.site != effect.here.site || !effect.means.is_call())
         };
         let is_supported = self
             .record
@@ -83,7 +85,7 @@ impl<'a> Machine<'a> {
 
     /// A call that only sounds like a write is one if the module guards it elsewhere, or reports a
     /// change whenever it makes it.
-    fn is_borne_out(&mut self, effect: &Effect<'a>, outcomes: &mut Option<(Cond, Cond)>) -> bool {
+    fn is_borne_out(&mut self, effect: &Effect<'a>) -> bool {
         if effect.certainty == Certainty::Sure {
             return true;
         }
@@ -92,19 +94,18 @@ impl<'a> Machine<'a> {
         alike.retain(|other| other.here.site == effect.here.site && other.action == effect.action);
         let is_routine = alike
             .first()
-            .is_some_and(|first| effect.action.starts_with("calls") && self.is_routine(first))
+            .is_some_and(|first| effect.means.is_call() && self.is_routine(first))
             || self.is_routine(effect);
         if effect.certainty == Certainty::Named && !(is_routine && self.record.consulted > 0)
             || !is_routine
-                && !effect.action.contains("HTTP")
-                && !effect.action.starts_with("calls `set")
+                && !matches!(effect.means, Means::Request | Means::Setter)
                 && self.guarded_sibling(effect).is_some()
         {
             return true;
         }
-        let (changed, unchanged) = *outcomes.get_or_insert_with(|| self.outcomes());
+        let (changed, unchanged) = self.outcomes();
         if is_routine
-            || !effect.action.starts_with("runs")
+            || !matches!(effect.means, Means::Command | Means::Statement)
                 && self.is_explained_otherwise(effect, changed.real)
         {
             return false;
@@ -148,10 +149,8 @@ impl<'a> Machine<'a> {
             self.record.effects.iter().all(|other| {
                 other.paths.real != Formula::FALSE || other.here.site == effect.here.site
             });
-        let is_plain = is_alone
-            && effect.certainty == Certainty::Sure
-            && !effect.action.starts_with("runs")
-            && !effect.action.starts_with("sends");
+        let is_plain =
+            is_alone && effect.certainty == Certainty::Sure && !effect.means.carries_text();
         if effect.paths.check == Formula::FALSE || effect.paths.real == Formula::FALSE && !is_plain
         {
             return Formula::FALSE;
@@ -164,7 +163,7 @@ impl<'a> Machine<'a> {
         let commits = &self.record.commits;
         let guards_commits =
             !commits.is_empty() && commits.iter().all(|commit| commit.check == Formula::FALSE);
-        let may_be_staged = effect.certainty != Certainty::Sure || effect.action.starts_with(SQL);
+        let may_be_staged = effect.certainty != Certainty::Sure || effect.means == Means::Statement;
         if may_be_staged && (rolls_back || guards_commits) {
             return Formula::FALSE;
         }
@@ -176,7 +175,7 @@ impl<'a> Machine<'a> {
     }
 
     pub(super) fn writes(&mut self) -> Vec<Write> {
-        let (mut found, mut outcomes) = (Vec::<(Effect<'a>, Formula)>::new(), None);
+        let mut found = Vec::<(Effect<'a>, Formula)>::new();
         let mut effects = self.record.effects.clone();
         effects.sort_by_key(|effect| effect.paths.check == Formula::FALSE);
         for effect in effects {
@@ -192,7 +191,7 @@ impl<'a> Machine<'a> {
             if found.len() >= LISTED || self.needs_environment(&effect) {
                 continue;
             }
-            if self.is_borne_out(&effect, &mut outcomes) {
+            if self.is_borne_out(&effect) {
                 found.push((effect, self.lasting_in_check_mode(&effect)));
             } else if !self
                 .record
