@@ -168,10 +168,7 @@ impl<'a> Machine<'a> {
             _ if is_library && is_class => {
                 let (identity, taint) = (
                     identity.instance(self.next_serial()),
-                    Taint {
-                        flags: taint.flags | Flags::FOREIGN,
-                        ..taint
-                    },
+                    taint.with(Flags::FOREIGN),
                 );
                 self.unknown(Unknown {
                     identity,

@@ -84,10 +84,7 @@ impl Machine<'_> {
         } else {
             Flags::LOST
         };
-        Taint {
-            flags: taint.flags | tested.flags | doubt,
-            ..taint
-        }
+        taint.with(tested.flags | doubt)
     }
 
     /// Whether an option comes to a taint by some way that has no test on it.
@@ -97,10 +94,7 @@ impl Machine<'_> {
             if taint.options & option == 0 || !seen.insert(taint.link) {
                 continue;
             }
-            match (taint.link as usize)
-                .checked_sub(1)
-                .and_then(|index| self.links.get(index))
-            {
+            match self.last_link(taint) {
                 Some(&Link::Both(first, second)) => pending.extend([first, second]),
                 Some(Link::Through {
                     passage: Passage::Tested,

@@ -6,7 +6,7 @@ use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
 use super::taint::{Flags, Passage, Taint};
 use super::value::{Entry, Identity, Sort, Unknown, Val};
-use crate::library::{Call, Does, Node, Origin};
+use crate::library::{Call, Does, Library, Node, Origin};
 use crate::syntax::ir::Container;
 
 /// A call of something unknown, with what its inputs come to.
@@ -29,6 +29,15 @@ pub fn origin_flags(origin: Option<Origin>, volatile: bool) -> Flags {
         flags | Flags::VOLATILE
     } else {
         flags
+    }
+}
+
+impl Entry<'_> {
+    /// Whether this keyword argument says only how to make the call, as a timeout does.
+    pub fn is_tuning(&self, library: &Library) -> bool {
+        self.key
+            .as_str()
+            .is_some_and(|name| library.is_tuning_argument(name))
     }
 }
 
@@ -60,10 +69,7 @@ impl<'a> Machine<'a> {
             && !is_remote
             && !matches!(callee.sort, Sort::Library(_))
             && library.is_data_method(callee.name)
-            && !(matches!(callee.sort, Sort::Foreign)
-                && receiver.parent.is_none()
-                && receiver.truthy
-                && receiver.taint.flags.is_import())
+            && !(matches!(callee.sort, Sort::Foreign) && receiver.is_import())
         {
             return self.data_method(receiver, callee.name, arguments);
         }
@@ -134,12 +140,7 @@ impl<'a> Machine<'a> {
         arguments: &'b Arguments<'a>,
     ) -> Invocation<'a, 'b> {
         let library = self.library;
-        let is_input = |entry: &&Entry| {
-            !entry
-                .key
-                .as_str()
-                .is_some_and(|name| library.is_tuning_argument(name))
-        };
+        let is_input = |entry: &&Entry| !entry.is_tuning(library);
         let keyed = arguments
             .rest
             .iter()
@@ -165,7 +166,7 @@ impl<'a> Machine<'a> {
         for entry in arguments.keyed.iter().filter(|entry| !is_input(entry)) {
             let tuning = self.taint(entry.value);
             self.roles.used_to_connect |= tuning.options & self.roles.address;
-            taint.flags = taint.flags | tuning.only(Flags::CONNECTION | Flags::MODE).flags;
+            taint = taint.with(tuning.only(Flags::CONNECTION | Flags::MODE).flags);
         }
         let own = match callee.parent {
             Some(receiver) if self.overlay(receiver).is_some() => {
@@ -228,10 +229,7 @@ impl<'a> Machine<'a> {
                         .at(0)
                         .is_some_and(|path| self.library.is_scratch_path(&self.known_text(path)));
                 let taint = if is_scratch {
-                    Taint {
-                        flags: taint.flags | Flags::TEMPORARY,
-                        ..taint
-                    }
+                    taint.with(Flags::TEMPORARY)
                 } else {
                     taint
                 };
@@ -305,10 +303,7 @@ impl<'a> Machine<'a> {
                 })
             }
             Does::Buffer => {
-                let taint = Taint {
-                    flags: taint.flags | Flags::TEMPORARY,
-                    ..taint
-                };
+                let taint = taint.with(Flags::TEMPORARY);
                 self.outcome(Unknown { taint, ..plain }, gained)
             }
             Does::Compute
@@ -329,10 +324,7 @@ impl<'a> Machine<'a> {
             Does::Unknown => self.call_by_convention(invocation),
             _ if call.volatile => self.outcome(plain, gained),
             _ => self.unknown(Unknown {
-                taint: Taint {
-                    flags: taint.flags | gained,
-                    ..taint
-                },
+                taint: taint.with(gained),
                 ..plain
             }),
         }

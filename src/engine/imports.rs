@@ -159,10 +159,7 @@ impl<'a> Machine<'a> {
         let own = Identity::of(node.path()).with(Identity::of(name));
         let identity = parent.map_or(own, |parent| parent.identity.with(own));
         let taint = parent.map_or(Taint::default(), |parent| parent.taint);
-        let taint = Taint {
-            flags: taint.flags | self.flags_of_value(node),
-            ..taint
-        };
+        let taint = taint.with(self.flags_of_value(node));
         self.unknown(Unknown {
             identity,
             taint,

@@ -127,7 +127,7 @@ impl<'a> Machine<'a> {
                 let (identity, taint) = machine.sources(Identity::of("item"), [key]);
                 let mut taint = machine.join(whole.taint, taint);
                 if matches!(whole.sort, Sort::Option(_)) {
-                    taint.flags = taint.flags | Flags::NESTED;
+                    taint = taint.with(Flags::NESTED);
                 }
                 machine.unknown(Unknown {
                     taint,

@@ -299,12 +299,10 @@ impl<'a> Machine<'a> {
                 .fold(this, |text, value| self.concatenate(text, value)),
             _ => {
                 let library = self.library;
-                let keyed = arguments.keyed.iter().filter(|entry| {
-                    !entry
-                        .key
-                        .as_str()
-                        .is_some_and(|name| library.is_tuning_argument(name))
-                });
+                let keyed = arguments
+                    .keyed
+                    .iter()
+                    .filter(|entry| !entry.is_tuning(library));
                 let inputs = arguments
                     .positional
                     .iter()

@@ -267,6 +267,8 @@ impl<'a> Machine<'a> {
     /// Whether the user alone decides an atom.
     pub fn is_about_input(&self, atom: AtomId) -> bool {
         atom > 0
-            && matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.is_input() && !test.is_exception)
+            && self
+                .logic
+                .asks(atom, |test| test.taint.is_input() && !test.is_exception)
     }
 }

@@ -49,8 +49,7 @@ impl<'a> Machine<'a> {
     /// A method whose result is not read was called for what it does to its object, as a parser's
     /// `read` is.
     pub fn note_told(&mut self, object: &'a Unknown<'a>, result: Val<'a>) {
-        let is_import = object.truthy && object.parent.is_none() && object.taint.flags.is_import();
-        let is_object = !is_import && !matches!(object.sort, Sort::Client);
+        let is_object = !object.is_import() && !matches!(object.sort, Sort::Client);
         if self.purpose != Purpose::Facts || self.discarded != Some(self.here.site) || !is_object {
             return;
         }
@@ -66,7 +65,7 @@ impl<'a> Machine<'a> {
     pub fn element_of(&mut self, whole: &'a Unknown<'a>, name: &'static str) -> Val<'a> {
         let mut taint = whole.taint;
         if name == VALUE && matches!(whole.sort, Sort::Option(_)) {
-            taint.flags = taint.flags | Flags::NESTED;
+            taint = taint.with(Flags::NESTED);
         }
         // What is stored under a constant key is listed by itself.
         for entry in self
@@ -111,6 +110,11 @@ impl<'a> Entry<'a> {
 }
 
 impl<'a> Unknown<'a> {
+    /// Whether it is a library itself, and nothing that one has made.
+    pub fn is_import(&self) -> bool {
+        self.truthy && self.parent.is_none() && self.taint.flags.is_import()
+    }
+
     pub fn part(&'a self, which: Identity) -> Self {
         let sort = match self.sort {
             Sort::Client | Sort::Reply => Sort::Reply,

@@ -232,10 +232,7 @@ impl<'a> Machine<'a> {
             Val::Unknown(unknown) if may_be_none => {
                 let is_found = machine.question(
                     unknown.identity.with(Identity::of("found")),
-                    Taint {
-                        flags: taint.flags | Flags::SKIPPED,
-                        ..taint
-                    },
+                    taint.with(Flags::SKIPPED),
                 );
                 machine.choice(is_found, read, Val::None)
             }
@@ -470,10 +467,9 @@ impl<'a> Machine<'a> {
         }
         let (identity, taint) =
             self.sources(Identity::of(function.name()), parameters.iter().copied());
-        let taint = Taint {
-            flags: taint.without(Flags::ENVIRONMENT).flags | Flags::HOST | Flags::SKIPPED,
-            ..taint
-        };
+        let taint = taint
+            .without(Flags::ENVIRONMENT)
+            .with(Flags::HOST | Flags::SKIPPED);
         for value in parameters.into_iter().filter(|_| !stored.is_empty()) {
             if let Val::Object(object) = self.settled(value) {
                 self.unsettle(object, stored, Unknown::data(identity, taint), 2);

@@ -84,6 +84,13 @@ impl Taint {
         self.flags.0 & flags.0 != 0
     }
 
+    pub fn with(self, flags: Flags) -> Self {
+        Self {
+            flags: self.flags | flags,
+            ..self
+        }
+    }
+
     pub fn without(self, flags: Flags) -> Self {
         Self {
             flags: Flags(self.flags.0 & !flags.0),
@@ -169,6 +176,10 @@ impl<'a> Machine<'a> {
         }
     }
 
+    pub fn last_link(&self, taint: Taint) -> Option<&Link<'a>> {
+        self.links.get((taint.link as usize).checked_sub(1)?)
+    }
+
     #[inline]
     pub fn join(&mut self, a: Taint, b: Taint) -> Taint {
         if a.covers(b) {
@@ -190,10 +201,7 @@ impl<'a> Machine<'a> {
     /// Records that a taint passes the current site, and what it gains there.
     pub fn through(&mut self, from: Taint, passage: Passage<'a>, gained: Flags) -> Taint {
         self.link(
-            Taint {
-                flags: from.flags | gained,
-                ..from
-            },
+            from.with(gained),
             Link::Through {
                 from,
                 passage,
@@ -212,19 +220,12 @@ impl<'a> Machine<'a> {
         seed: Identity,
         values: impl IntoIterator<Item = Val<'a>>,
     ) -> (Identity, Taint) {
-        self.walk += 1;
         let allowance = match self.purpose {
             Purpose::Effects => limits::WALKED,
             Purpose::Facts if self.logic.is_thrifty() => limits::WALKED * 10,
             Purpose::Facts => limits::WALKED * 500,
         };
-        let mut walk = Walk {
-            identity: seed,
-            taint: Taint::default(),
-            number: self.walk,
-            allowance,
-            is_light: false,
-        };
+        let mut walk = self.start_walk(seed, allowance);
         for value in values {
             self.visit(&mut walk, value, self.path, 0);
         }
@@ -236,16 +237,21 @@ impl<'a> Machine<'a> {
         if self.purpose != Purpose::Facts {
             return Taint::default();
         }
-        self.walk += 1;
-        let mut walk = Walk {
-            identity: Identity::of(0),
-            taint: Taint::default(),
-            number: self.walk,
-            allowance: limits::WALKED * 10,
-            is_light: true,
-        };
+        let mut walk = self.start_walk(Identity::of(0), limits::WALKED * 10);
+        walk.is_light = true;
         self.visit(&mut walk, value, paths, 0);
         walk.taint
+    }
+
+    fn start_walk(&mut self, identity: Identity, allowance: u32) -> Walk {
+        self.walk += 1;
+        Walk {
+            identity,
+            taint: Taint::default(),
+            number: self.walk,
+            allowance,
+            is_light: false,
+        }
     }
 
     fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
@@ -266,10 +272,10 @@ impl<'a> Machine<'a> {
             }
             Val::Text(_) | Val::Choice(_) | Val::Object(_) if walk.allowance == 0 => {
                 if value.is_modal() && self.path.has_both_modes() {
-                    walk.taint.flags = walk.taint.flags | Flags::MODE;
+                    walk.taint = walk.taint.with(Flags::MODE);
                 }
                 if self.purpose == Purpose::Facts {
-                    walk.taint.flags = walk.taint.flags | Flags::LOST;
+                    walk.taint = walk.taint.with(Flags::LOST);
                 }
                 Identity::of(3).instance(self.next_serial())
             }
@@ -356,7 +362,7 @@ impl<'a> Machine<'a> {
         }
         for (index, &(holds, _)) in cases.iter().enumerate().skip(1) {
             if modal && self.differs_by_mode(holds, paths) {
-                walk.taint.flags = walk.taint.flags | Flags::MODE;
+                walk.taint = walk.taint.with(Flags::MODE);
             }
             if self.purpose == Purpose::Facts {
                 let like = cases
@@ -419,7 +425,7 @@ impl<'a> Machine<'a> {
             }
             if present != paths {
                 if self.differs_by_mode(present, paths) {
-                    walk.taint.flags = walk.taint.flags | Flags::MODE;
+                    walk.taint = walk.taint.with(Flags::MODE);
                     walk.identity = walk.identity.instance(object.serial);
                 }
                 walk.taint = self.with_control(walk.taint, present, paths);

@@ -295,10 +295,7 @@ impl<'a> Machine<'a> {
                     }
                     // The helper may never give such a key.
                     (_, Val::Str(name)) if unknown.taint.has(Flags::SKIPPED) => {
-                        let taint = Taint {
-                            flags: unknown.taint.flags | Flags::LOST,
-                            ..unknown.taint
-                        };
+                        let taint = unknown.taint.with(Flags::LOST);
                         machine.question(unknown.identity.with(Identity::of(("in", name))), taint)
                     }
                     _ => machine.relation("in", &[container, member]),

@@ -228,7 +228,7 @@ impl Workspace {
     }
 }
 
-/// `acme.demo.net.ping` is `net.ping` of `acme.demo`.
+/// `ns.coll.net.ping` is `net.ping` of `ns.coll`.
 pub fn split_collection(name: &str) -> Option<(&str, &str)> {
     let (second_dot, _) = name.match_indices('.').nth(1)?;
     Some((&name[..second_dot], &name[second_dot + 1..]))

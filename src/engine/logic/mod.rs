@@ -127,6 +127,11 @@ impl<T> Logic<T> {
         &self.atoms[id as usize - 1]
     }
 
+    /// Whether the atom is a test of this kind.
+    pub fn asks(&self, id: AtomId, is_kind: impl FnOnce(&T) -> bool) -> bool {
+        matches!(self.atom(id), Atom::Test(test) if is_kind(test))
+    }
+
     pub fn newest_atom(&self) -> AtomId {
         self.atoms.len() as AtomId
     }

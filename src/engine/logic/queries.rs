@@ -155,9 +155,9 @@ impl<T> Logic<T> {
                     _ => None,
                 });
             let found = match blur {
-                _ if literals.iter().any(
-                    |literal| matches!(self.atom(literal.0), Atom::Test(test) if is_barred(test)),
-                ) =>
+                _ if literals
+                    .iter()
+                    .any(|literal| self.asks(literal.0, is_barred)) =>
                 {
                     None
                 }

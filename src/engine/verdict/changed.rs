@@ -29,17 +29,27 @@ struct Question {
 
 impl Machine<'_> {
     pub(super) fn is_exception(&self, atom: AtomId) -> bool {
-        matches!(self.logic.atom(atom), Atom::Test(test) if test.is_exception)
+        self.logic.asks(atom, |test| test.is_exception)
     }
 
     /// A suboption counts as data, since some of the values that it is tested for may be refused.
     fn is_about_option(&self, atom: AtomId) -> bool {
         self.is_about_input(atom)
-            && !matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::NESTED | Flags::SKIPPED))
+            && !self
+                .logic
+                .asks(atom, |test| test.taint.has(Flags::NESTED | Flags::SKIPPED))
+    }
+
+    fn options_among(&self, literals: &[(AtomId, bool)]) -> Locality {
+        literals
+            .iter()
+            .copied()
+            .filter(|literal| self.is_about_option(literal.0))
+            .collect()
     }
 
     pub(super) fn hides_mode(&self, atom: AtomId) -> bool {
-        matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::MODE))
+        self.logic.asks(atom, |test| test.taint.has(Flags::MODE))
     }
 
     pub(super) fn wrong_changed(&mut self) -> Vec<WrongChanged> {
@@ -136,11 +146,7 @@ impl Machine<'_> {
     /// In a large module, options under which the real run can never report a change are more likely
     /// ones that it was not followed under.
     fn is_degenerate(&mut self, question: &Question, literals: &[(AtomId, bool)]) -> bool {
-        let mut inputs = literals
-            .iter()
-            .copied()
-            .filter(|literal| self.is_about_option(literal.0))
-            .collect();
+        let mut inputs = self.options_among(literals);
         question.check_says_changed
             && self.record.is_blurred
             && self.logic.localised(question.real.opposite, &mut inputs) == Some(Formula::FALSE)
@@ -181,11 +187,7 @@ impl Machine<'_> {
         check_says_changed: bool,
         literals: &[(AtomId, bool)],
     ) -> Question {
-        let inputs = literals
-            .iter()
-            .copied()
-            .filter(|literal| self.is_about_option(literal.0))
-            .collect();
+        let inputs = self.options_among(literals);
         let [in_check, in_real] = [check, real].map(|reports| {
             self.logic
                 .tests_in(&[reports.this, reports.opposite], &inputs)
@@ -198,7 +200,11 @@ impl Machine<'_> {
         );
         // Where the real run has no test of its own, none can secretly agree with check mode's.
         if in_real.is_subset(&shared) {
-            shared.extend(in_check.iter().filter(|&&atom| matches!(self.logic.atom(atom), Atom::Test(test) if test.is_common && !test.taint.has(Flags::SKIPPED))));
+            shared.extend(in_check.iter().filter(|&&atom| {
+                self.logic.asks(atom, |test| {
+                    test.is_common && !test.taint.has(Flags::SKIPPED)
+                })
+            }));
         }
         shared.retain(|&atom| !self.is_doubtful(atom));
         Question {

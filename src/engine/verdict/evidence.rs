@@ -128,10 +128,7 @@ impl<'a> Machine<'a> {
         /// Steps that say more than they cost to read.
         const SHOWN: usize = 4;
         let mut passages = Vec::new();
-        while let Some(link) = (taint.link as usize)
-            .checked_sub(1)
-            .and_then(|index| self.links.get(index))
-        {
+        while let Some(link) = self.last_link(taint) {
             taint = match *link {
                 Link::Both(first, second) => {
                     if wanted(first) {

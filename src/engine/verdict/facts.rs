@@ -116,10 +116,9 @@ impl<'a> Machine<'a> {
             (.., 0) => OptionUse::None,
             _ => OptionUse::Selects,
         };
-        let origins = facts.iter().fold(all, |all, fact| Taint {
-            flags: all.flags | fact.presence.flags,
-            ..all
-        });
+        let origins = facts
+            .iter()
+            .fold(all, |all, fact| all.with(fact.presence.flags));
         let scope = self.scope(origins, is_complete);
         let external = self.origin_trail(&facts, Flags::EXTERNAL, "contacts a service");
         let by_default = self.by_default(&facts, has_facts);

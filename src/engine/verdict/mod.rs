@@ -254,10 +254,8 @@ impl<'a> Machine<'a> {
 
     /// Whether an atom may hide a test of check mode, or of something that the run knows better.
     fn is_doubtful(&self, atom: AtomId) -> bool {
-        match self.logic.atom(atom) {
-            Atom::Test(test) => test.taint.has(Flags::MODE | Flags::LOST),
-            Atom::Blur(_) => false,
-        }
+        self.logic
+            .asks(atom, |test| test.taint.has(Flags::MODE | Flags::LOST))
     }
 
     /// The paths, if one of them can be shown to exist without an atom that has these flags.

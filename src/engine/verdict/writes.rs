@@ -137,8 +137,9 @@ impl<'a> Machine<'a> {
             effect.paths.real
         };
         self.logic.support(paths).into_iter().any(|atom| {
-            matches!(self.logic.atom(atom), Atom::Test(test) if test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception)
-                && self.logic.exactly_all(paths, !self.logic.literal(atom)) == Some(Formula::FALSE)
+            self.logic.asks(atom, |test| {
+                test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception
+            }) && self.logic.exactly_all(paths, !self.logic.literal(atom)) == Some(Formula::FALSE)
         })
     }
 
