@@ -182,10 +182,19 @@ impl<'a> Machine<'a> {
         receiver: Val<'a>,
         arguments: &Arguments<'a>,
     ) -> bool {
+        // Constructors that make each other's objects have a new receiver each time round.
+        let is_same_receiver = |earlier: Val<'a>| {
+            earlier.is(receiver)
+                || function.name() == "__init__"
+                    && earlier
+                        .class()
+                        .zip(receiver.class())
+                        .is_some_and(|(a, b)| ptr::eq(a, b))
+        };
         let running = self
             .here
             .calls()
-            .filter(|call| ptr::eq(call.function, function) && call.receiver.is(receiver))
+            .filter(|call| ptr::eq(call.function, function) && is_same_receiver(call.receiver))
             .count();
         // A model that calls back into a module is entered again whenever the module nests its uses.
         if running > 0 && self.library.is_model(function.outer.program()) {
@@ -214,6 +223,9 @@ impl<'a> Machine<'a> {
         if depth > limits::CALL_DEPTH || self.is_recursion(function, first, arguments) {
             let (identity, mut taint) =
                 self.sources(Identity::of(function.name()), arguments.values());
+            if let (Val::Object(instance), "__init__") = (first, function.name()) {
+                instance.open.set(true);
+            }
             if depth > limits::CALL_DEPTH {
                 self.note_gap("calls nested too deeply, at", function.name());
                 taint = self.join(taint, Taint::of(Flags::LOST));

@@ -54,11 +54,7 @@ impl<'a> Machine<'a> {
             .filter(|call| !self.library.is_model(call.function.outer.program()))
             .take(2)
             .any(|call| {
-                let class = if let Val::Object(instance) = call.receiver {
-                    instance.class()
-                } else {
-                    None
-                };
+                let class = call.receiver.class();
                 self.library.is_about_logging(call.function.name())
                     || class.is_some_and(|class| self.library.is_about_own_log(class.name))
             })

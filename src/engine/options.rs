@@ -1,7 +1,7 @@
 //! A module's options: their declarations, their values, and what they are for.
 
 use super::builtins::Builtin;
-use super::logic::{Atom, AtomId, Cond};
+use super::logic::{AtomId, Cond};
 use super::machine::Machine;
 use super::taint::{Flags, Passage, Taint};
 use super::value::{Entry, Identity, Object, Site, Sort, Unknown, Val};

@@ -220,8 +220,8 @@ impl<'a> Machine<'a> {
                 if matches!(program.expr(callee), Expr::Attr(_, method) if program.text(method) == name))
         };
         let inner = self.here;
-        let mut outwards = std::iter::once(inner).chain(inner.calls().map(|call| call.from));
-        self.here = outwards.find(names_it).unwrap_or(inner);
+
+        self.here = inner.outwards().find(names_it).unwrap_or(inner);
         let means = if name.starts_with("set") {
             Means::Setter
         } else {

@@ -241,6 +241,11 @@ impl<'a> Here<'a> {
     pub fn calls(self) -> impl Iterator<Item = &'a Call<'a>> {
         std::iter::successors(self.call, |call| call.from.call)
     }
+
+    /// This site, then that of each call under way.
+    pub fn outwards(self) -> impl Iterator<Item = Self> {
+        std::iter::once(self).chain(self.calls().map(|call| call.from))
+    }
 }
 
 impl<'a> Function<'a> {
@@ -283,6 +288,15 @@ impl<'a> Object<'a> {
 impl<'a> Val<'a> {
     pub fn is_constant(self) -> bool {
         matches!(self, Val::None | Val::Bool(_) | Val::Int(_) | Val::Str(_))
+    }
+
+    /// The class of an instance.
+    pub fn class(self) -> Option<&'a Class<'a>> {
+        if let Val::Object(object) = self {
+            object.class()
+        } else {
+            None
+        }
     }
 
     pub fn as_str(self) -> Option<&'a str> {

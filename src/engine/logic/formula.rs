@@ -3,7 +3,7 @@
 use std::ops::Not;
 
 /// A node's index, shifted left; the lowest bit negates it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Formula(pub(super) u32);
 
 impl Formula {

@@ -6,6 +6,7 @@
 
 mod formula;
 mod queries;
+mod witness;
 
 pub use formula::{Cond, Formula};
 pub use queries::Locality;
@@ -43,6 +44,8 @@ struct Measure {
     is_counted: bool,
     /// The last walk that came by.
     walk: u32,
+    /// What that walk made of it.
+    image: Formula,
 }
 
 const CACHE_BITS: u32 = 11;
@@ -190,7 +193,7 @@ impl<T> Logic<T> {
         self.measures.push(Measure {
             size,
             is_counted,
-            walk: 0,
+            ..Measure::default()
         });
         self.nodes.push(node);
         Formula((self.nodes.len() as u32 - 1) << 1)
@@ -220,10 +223,12 @@ impl<T> Logic<T> {
         }
     }
 
+    #[inline(always)]
     fn conjoin(&mut self, a: Formula, b: Formula) -> Option<Formula> {
-        if let Some(result) = Self::trivial_conjunction(a, b) {
-            return Some(result);
-        }
+        Self::trivial_conjunction(a, b).or_else(|| self.conjoin_nodes(a, b))
+    }
+
+    fn conjoin_nodes(&mut self, a: Formula, b: Formula) -> Option<Formula> {
         let (a, b) = (a.min(b), a.max(b));
         let hash = (u64::from(a.0) << 32 | u64::from(b.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let line = (hash >> (64 - CACHE_BITS)) as usize;
@@ -276,7 +281,7 @@ impl<T> Logic<T> {
             } else {
                 self.effort.thrifty_fuel
             };
-            self.fuelled_with(tank, |logic| logic.conjoin(a, b))
+            self.fuelled_with(tank, |logic| logic.conjoin_nodes(a, b))
         })
     }
 
@@ -332,6 +337,13 @@ impl<T> Logic<T> {
             && std::mem::replace(&mut self.measures[formula.index()].walk, self.walk) != self.walk
     }
 
+    /// What the current walk has made of a formula that it has visited.
+    fn image(&self, formula: Formula) -> Formula {
+        self.measures[formula.index()]
+            .image
+            .negated_if(formula.is_negated())
+    }
+
     /// Whether so much work is done that the rest is to be done cheaply.
     pub fn is_thrifty(&self) -> bool {
         self.work > self.effort.thrifty_from
@@ -382,14 +394,13 @@ impl<T> Logic<T> {
         } else {
             self.effort.growth
         };
-        self.measures[formula.index()].size > growth && formula != base && {
-            let size = self.count(formula, growth * 5);
-            size > growth
-                && size
-                    > self
-                        .count(base, growth * 5)
-                        .saturating_add(growth)
-                        .min(growth * 5)
+        let at_most = self.measures[formula.index()].size;
+        at_most > growth && formula != base && {
+            let allowed = self
+                .count(base, growth * 5)
+                .saturating_add(growth)
+                .min(growth * 5);
+            at_most > allowed && self.count(formula, growth * 5) > allowed
         }
     }
 
@@ -403,7 +414,7 @@ impl<T> Logic<T> {
             self.measures[formula.index()] = Measure {
                 size,
                 is_counted: true,
-                walk: self.walk,
+                ..Measure::default()
             };
         }
         self.measures[formula.index()].size
@@ -434,7 +445,7 @@ impl<T> Logic<T> {
         match self.exactly_all(paths, test) {
             Some(yes) if yes == paths => return (yes, Formula::FALSE),
             Some(Formula::FALSE) => return (Formula::FALSE, paths),
-            Some(yes) if !self.outgrows(yes, paths) || self.measures[test.index()].size <= 2 => {
+            Some(yes) if self.measures[test.index()].size <= 2 || !self.outgrows(yes, paths) => {
                 if let Some(no) = self.exactly_all(paths, !test) {
                     return (yes, no);
                 }

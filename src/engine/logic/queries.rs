@@ -36,6 +36,32 @@ impl<T> Logic<T> {
         self.fuelled(|logic| logic.localise(formula, locality))
     }
 
+    /// Whether the formula holds however the atoms that are not fixed come out.
+    pub fn is_certain(&mut self, formula: Formula, locality: &mut Locality) -> bool {
+        // Most formulas fail at the first try, which builds nothing.
+        [false, true].into_iter().all(|others| {
+            self.walk += 1;
+            self.holds_at(formula, locality, others)
+        }) && self.localised(formula, locality) == Some(Formula::TRUE)
+    }
+
+    fn holds_at(&mut self, formula: Formula, locality: &Locality, others: bool) -> bool {
+        if formula.is_constant() {
+            return formula == Formula::TRUE;
+        }
+        if self.is_first_visit(formula) {
+            let atom = self.top(formula);
+            let holds = match *self.atom(atom) {
+                Atom::Blur(meaning) => self.holds_at(meaning, locality, others),
+                Atom::Test(_) => locality.fixed.get(&atom).copied().unwrap_or(others),
+            };
+            let (low, high) = self.branches(formula.plain(), atom);
+            let holds = self.holds_at(if holds { high } else { low }, locality, others);
+            self.measures[formula.index()].image = Formula::of(holds);
+        }
+        self.image(formula) == Formula::TRUE
+    }
+
     fn localise(&mut self, formula: Formula, locality: &mut Locality) -> Option<Formula> {
         if formula.is_constant() {
             return Some(formula);
@@ -125,55 +151,6 @@ impl<T> Logic<T> {
         Some(result)
     }
 
-    /// One path on which the formula holds, with each blur on it spelt out. It avoids the atoms that
-    /// `is_barred` picks, and the search gives up after a few tries.
-    pub fn witness(
-        &mut self,
-        formula: Formula,
-        is_barred: &impl Fn(&T) -> bool,
-    ) -> Option<Formula> {
-        self.search(formula, AtomId::MAX, is_barred, &mut 200)
-    }
-
-    fn search(
-        &mut self,
-        mut formula: Formula,
-        spelt_from: AtomId,
-        is_barred: &impl Fn(&T) -> bool,
-        tries: &mut u32,
-    ) -> Option<Formula> {
-        for attempt in 0..4 {
-            *tries = tries.checked_sub(1).filter(|_| formula != Formula::FALSE)?;
-            let literals = self.some_path(formula, attempt % 2 == 1);
-            let path = self.path_of(&literals);
-            let blur = literals
-                .iter()
-                .find_map(|&(atom, holds)| match self.atom(atom) {
-                    Atom::Blur(meaning) if atom < spelt_from => {
-                        Some((atom, meaning.negated_if(!holds)))
-                    }
-                    _ => None,
-                });
-            let found = match blur {
-                _ if literals
-                    .iter()
-                    .any(|literal| self.asks(literal.0, is_barred)) =>
-                {
-                    None
-                }
-                Some((atom, meaning)) => self
-                    .exactly_all(path, meaning)
-                    .and_then(|spelt| self.search(spelt, atom, is_barred, tries)),
-                None => Some(path),
-            };
-            if found.is_some() {
-                return found;
-            }
-            formula = self.exactly_all(formula, !path)?;
-        }
-        None
-    }
-
     /// The conjunction of literals that are listed newest first.
     pub fn path_of(&mut self, literals: &[(AtomId, bool)]) -> Formula {
         literals
@@ -186,12 +163,12 @@ impl<T> Logic<T> {
     }
 
     /// The literals of one way to make the formula true, newest first.
-    pub fn some_path(&self, mut formula: Formula, prefer_true: bool) -> Vec<(AtomId, bool)> {
+    pub fn some_path(&self, mut formula: Formula) -> Vec<(AtomId, bool)> {
         let mut literals = Vec::new();
         while !formula.is_constant() {
             let atom = self.top(formula);
             let (low, high) = self.branches(formula, atom);
-            let holds = low == Formula::FALSE || high != Formula::FALSE && prefer_true;
+            let holds = low == Formula::FALSE;
             literals.push((atom, holds));
             formula = if holds { high } else { low };
         }
@@ -301,6 +278,17 @@ mod tests {
             let expected = from_table(&mut logic, &atoms, with_first | with_first >> 1);
             let blurred = logic.all_blurring(Formula::TRUE, f);
             prop_assert_eq!(logic.localised(blurred, &mut locality), Some(expected));
+            prop_assert_eq!(logic.is_certain(blurred, &mut locality), with_first == ATOMS[0]);
+
+            let hidden = logic.all_blurring(f, g);
+            if let Some(path) = logic.witness(hidden, &|_| false) {
+                let path = logic.localised(path, &mut Locality::default()).unwrap();
+                let both = logic.all(f, g);
+                prop_assert!(path != Formula::FALSE && logic.all(path, both) == path);
+            } else {
+                prop_assert!(a & b == 0 || logic.all(f, g) != f);
+            }
+
             let simple = logic.within(f, g).unwrap();
             prop_assert_eq!(logic.all(simple, g), logic.all(f, g));
         }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use crate::behaviour::WrongChanged;
 use crate::engine::limits;
-use crate::engine::logic::{Atom, AtomId, Cond, Formula, Locality};
+use crate::engine::logic::{AtomId, Cond, Formula, Locality};
 use crate::engine::machine::Machine;
 use crate::engine::taint::Flags;
 
@@ -125,7 +125,7 @@ impl Machine<'_> {
                 }
                 continue;
             };
-            let mut literals = self.logic.some_path(path, false);
+            let mut literals = self.logic.some_path(path);
             let question = self.question_around(check, real, check_says_changed, &literals);
             literals.retain(|literal| question.shared.contains(&literal.0));
             match self.disagreement_around(&question, &literals) {

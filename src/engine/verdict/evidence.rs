@@ -5,7 +5,7 @@ use std::ptr;
 use crate::behaviour::{Step, Trail};
 use crate::engine::machine::Machine;
 use crate::engine::taint::{Link, Passage, Taint};
-use crate::engine::value::{Here, Site};
+use crate::engine::value::{Call, Here, Site};
 use crate::source::{Place, Span};
 use crate::syntax::ir::Program;
 
@@ -34,14 +34,29 @@ impl<'a> Machine<'a> {
     }
 
     pub fn outside_models(&self, here: Here<'a>) -> Here<'a> {
-        let mut outwards = std::iter::once(here).chain(here.calls().map(|call| call.from));
-        outwards
+        here.outwards()
             .find(|here| !self.is_model(here.site.program))
             .unwrap_or(here)
     }
 
     pub(super) fn place_outside_models(&self, here: Here<'a>) -> Place {
         self.place(self.outside_models(here).site)
+    }
+
+    /// The innermost place on the way to `here` that is not on the way to `other`.
+    pub(super) fn where_it_parts(&self, here: Here<'a>, other: Here<'a>) -> Option<Place> {
+        let is_shared = |site| other.outwards().any(|other| other.site == site);
+        let is_inside = |call: &Call<'a>| {
+            other
+                .calls()
+                .any(|other| ptr::eq(other.function, call.function))
+        };
+        let own = here
+            .outwards()
+            .filter(|here| !self.is_model(here.site.program) && !is_shared(here.site));
+        // Two places in a helper that both go through do not show the guard.
+        let parting = own.min_by_key(|here| here.call.is_none_or(is_inside))?;
+        Some(self.place(parting.site))
     }
 
     pub(super) fn quote(&self, site: Site<'a>) -> String {
@@ -171,8 +186,8 @@ impl<'a> Machine<'a> {
             .map(|exit| exit.here)
             .chain(self.record.relayed_exits.iter().map(|exit| exit.0));
         let in_own_file = |here: Here<'a>| {
-            let mut outwards = std::iter::once(here).chain(here.calls().map(|call| call.from));
-            outwards.find(|here| own.is_some_and(|own| ptr::eq(own.program, here.site.program)))
+            here.outwards()
+                .find(|here| own.is_some_and(|own| ptr::eq(own.program, here.site.program)))
         };
         let mut places: Vec<_> = ends
             .filter_map(in_own_file)

@@ -5,7 +5,7 @@ mod evidence;
 mod facts;
 mod writes;
 
-use super::logic::{Atom, AtomId, Cond, Formula};
+use super::logic::{AtomId, Cond, Formula};
 use super::machine::Machine;
 use super::record::{Halt, Slip};
 use super::taint::Flags;
@@ -295,11 +295,11 @@ impl<'a> Machine<'a> {
 
     /// A failure that ends this path, whatever its other tests give.
     fn first_unavoidable(&mut self, path: Formula, failures: &[Formula]) -> Option<Formula> {
-        let mut locality = self.logic.some_path(path, false).into_iter().collect();
+        let mut locality = self.logic.some_path(path).into_iter().collect();
         failures
             .iter()
             .copied()
-            .find(|&failure| self.logic.localised(failure, &mut locality) == Some(Formula::TRUE))
+            .find(|&failure| self.logic.is_certain(failure, &mut locality))
     }
 
     /// Where the formula holds whatever the chosen atoms are.

@@ -239,7 +239,7 @@ impl<'a> Machine<'a> {
                 },
                 guarded_sibling: self
                     .guarded_sibling(&effect)
-                    .map(|sibling| self.place_outside_models(sibling.here)),
+                    .and_then(|sibling| self.where_it_parts(sibling.here, effect.here)),
             }
         };
         found.into_iter().map(describe).collect()

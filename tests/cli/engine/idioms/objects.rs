@@ -178,3 +178,24 @@ module.exit_json(changed=False)
     ];
     assert_rules(code, &rows);
 }
+
+#[test]
+fn constructors_that_make_each_other_do_not_use_up_the_budget() {
+    let code = "
+class Server:
+    def __init__(self, data):
+        self.image, self.rescue = Image(data['image']), Image(data['rescue'])
+class Image:
+    def __init__(self, data):
+        self.source = Server(data['source']) if 'source' in data else None
+        self.owner = Server(data['owner']) if 'owner' in data else None
+server = Server(module.from_json(open(name).read()))
+HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("os.remove(name)", MUTATION),
+        ("if not module.check_mode: os.remove(name)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
