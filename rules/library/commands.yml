@@ -92,6 +92,7 @@ library:
       writes: [start, stop, restart, reload*, try-*, condrestart, force-reload, kill, isolate, enable, disable, reenable, preset*, mask,
                unmask, link, revert, set-*, unset-environment, reset-failed, reboot, poweroff, halt]
       may_write: [daemon-reload, daemon-reexec]
+      volatile: [MainPID, --property=MainPID]
     - {names: [timedatectl], reads: [status, show*], writes: [set-*], unknown: ["?"], otherwise: reads}
     - {names: [hostnamectl, localectl], writes: [set-*, "hostname *", "chassis *", "location *", "deployment *"], unknown: ["?"], otherwise: reads}
     - {names: [loginctl, machinectl, homectl, networkctl, resolvectl], reads: [list*, show*, "*status", inspect, query],

@@ -19,7 +19,7 @@ library:
               OSError, IOError, RuntimeError, AttributeError, ImportError, NotImplementedError, AssertionError,
               StopIteration]
     - names: [logging.*, syslog.*, warnings.*]
-    - {does: nothing, names: [builtins.print, time.sleep, os.chdir, os.umask, os.close, os.fsync]}
+    - {does: nothing, names: [builtins.print, time.sleep, os.umask, os.close, os.fsync]}
     - {does: stop, names: [sys.exit, os._exit, builtins.exit, builtins.quit]}
     - does: pass
       names: [os.path.expanduser, os.path.expandvars, os.path.abspath, os.path.normpath, os.fspath, os.fsencode, os.fsdecode,
@@ -53,6 +53,8 @@ library:
     - {model: python.second, names: [typing.cast]}
     - {model: python.false, names: [typing.TYPE_CHECKING]}
     - {model: python.devnull, names: [os.devnull, os.path.devnull]}
+    - {model: python.enter_folder, names: [os.chdir]}
+    - {model: python.Enum, names: [enum.Enum, enum.IntEnum, enum.StrEnum]}
     - {model: python.thread, names: [threading.Thread]}
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 
@@ -68,7 +70,7 @@ library:
     - does: read
       names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
               shutil.disk_usage, socket.gethostname, socket.getfqdn, socket.gethostbyname, socket.gethostbyaddr,
-              socket.getaddrinfo, netifaces.*, importlib.metadata.*, pkg_resources.*]
+              socket.getaddrinfo, socket.AF_UNIX, netifaces.*, importlib.metadata.*, pkg_resources.*]
     - does: read
       volatile: true
       names: [os.getpid, os.getppid, os.getloadavg, os.times, psutil.pids, psutil.process_iter, psutil.Process,

@@ -50,8 +50,10 @@ library:
     failing_words: [fail, error, raise, die, abort, exception, fatal]
     # Methods of a client that carry any operation. Their first argument names it.
     dispatchers: [send, send_request, send_command, send_commands, run, run_command, run_commands, run_cmd]
+    # Methods of a client that leave their answer in it, to be read from an attribute.
+    answer_keeping_methods: [search]
     # Ancestors that add nothing to a class.
-    plain_bases: [ABC, Generic, Protocol, NamedTuple, Enum, IntEnum, StrEnum]
+    plain_bases: [ABC, Generic, Protocol, NamedTuple]
 
     # Keyword arguments that say how to connect, log in, retry or time out.
     tuning_arguments: [timeout, headers, auth, verify, validate_certs, cert, client_cert, client_key, ca_path, proxies,
@@ -60,7 +62,7 @@ library:
                        aws_retry, force, context]
     # Any word of an option's name.
     tuning_options: [timeout, retries, retry, proxy, ssl, tls, verify, insecure, delay, validate_certs, http_agent, ca_path,
-                     ca_cert, executable]
+                     ca_cert, executable, use_sudo, use_become]
     login_options: [login, logout, logon, auth, authenticate, authentication, authorize, connection, provider, credentials, token, session]
     # The last word of an option's name, or its last two.
     secret_options: [password, passwd, passphrase, pwd, token, secret, api_key, apikey, access_key, secret_key, private_key,
@@ -75,7 +77,7 @@ library:
     # A file is a log if one of these is a word of its option, or of the function or class that writes it.
     logging: [log, logs, logfile, logger, logging, debug, trace, telemetry, output_path, lock, lockfile]
     scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock, "*/.cache"]
-    volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix]
+    volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix, .pid]
     volatile_keys: [uptime, sysuptime, uptime_seconds, pid, pids, ppid, cpu_load, loadavg, load_average, load_avg, token,
                     date_time, current_time]
     local_addresses: [localhost, 127.0.0.1, "[::1]", 169.254.169.254, metadata.google.internal, /latest/meta-data, /latest/user-data]

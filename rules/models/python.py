@@ -1,5 +1,6 @@
 """Stand-ins for the parts of Python's library that call back into a module, or keep its keys."""
 
+import os
 from typing import Any
 
 import factlint
@@ -118,6 +119,17 @@ def fields_of(instance: Any) -> Any:
 
 def field(default: Any = None, default_factory: Any = None, **more: Any) -> Any:
     return default_factory() if default_factory else default
+
+
+def enter_folder(path: Any) -> None:
+    os.environ["PWD"] = path
+
+
+class Enum:
+    """A member stands for its value."""
+
+    def __new__(cls, value: Any, *more: Any) -> Any:
+        return value
 
 
 class Namespace:

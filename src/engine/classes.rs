@@ -428,10 +428,8 @@ impl<'a> Machine<'a> {
         };
         let truthy =
             matches!(sort, Sort::Foreign) && unknown.truthy && unknown.taint.has(Flags::UNRESOLVED);
-        let own = self.unknown(Unknown {
-            sort,
-            name,
-            truthy,
+        let taint = match sort { Sort::Client => self.taint_of_parts(unknown), _ => unknown.taint };
+let own = self.unknown(Unknown { sort, name, truthy, taint,
             ..unknown.part(Identity::of(name))
         });
         let stored = self.overlay(unknown).and_then(|overlay| {

@@ -124,26 +124,25 @@ impl<'a> Machine<'a> {
             || is_factory
             || is_library && is_told_login && is_class
         {
+let client = self.connect(invocation, None, Sort::Client);
             if let Some(receiver) = callee.parent.filter(|receiver| {
                 !is_class
                     && matches!(receiver.sort, Sort::Foreign)
                     && !receiver.taint.flags.is_import()
             }) {
                 // `connection.login(...)` makes a client of what it is called on.
-                self.clients.insert(receiver.identity.exact);
-            }
-            return self.connect(invocation, None, Sort::Client);
+                let origin = self.taint(client).only(Flags::HOST | Flags::EXTERNAL);
+self.clients.insert(receiver.identity.exact, origin.flags); } return client;
         }
-        let is_client = std::iter::successors(callee.parent, |part| part.parent)
-            .any(|part| self.clients.contains(&part.identity.exact));
+        let logged_in = std::iter::successors(callee.parent, |part| part.parent).find_map(|part| self.clients.get(&part.identity.exact).copied());
         match callee.sort {
             Sort::Client | Sort::Reply => {
                 self.judge_remote_call(invocation, matches!(callee.sort, Sort::Client));
                 self.reply(invocation, Sort::Reply)
             }
-            _ if is_client => {
+            _ if let Some(origin) = logged_in => {
                 self.judge_remote_call(invocation, true);
-                let taint = self.through(taint, Passage::Call(callee.name), Flags::EXTERNAL);
+                let taint = self.through(taint, Passage::Call(callee.name), origin);
                 self.reply(
                     &Invocation {
                         taint,

@@ -105,7 +105,7 @@ impl<'a> Machine<'a> {
         if self.record.effects.len() > effects {
             self.roles.written |= invocation.taint.options;
         } else if let Some(receiver) = callee.parent {
-            self.note_told(receiver, result);
+            self.note_told(receiver, callee.name, result);
         }
         self.may_raise(invocation.taint);
         result

@@ -12,7 +12,7 @@ use super::logic::{Cond, Formula, Logic};
 use super::options::{Declared, Roles};
 use super::record::Record;
 use super::scopes::Frame;
-use super::taint::{Link, Taint};
+use super::taint::{Flags, Link, Taint};
 use super::truth::{Known, Test};
 use super::value::{Class, Here, Identity, Object, Site, Sort, Unknown, Val};
 use super::{Depth, Programs, Subject};
@@ -111,8 +111,8 @@ pub struct Machine<'a> {
     pub view: Option<(&'a Object<'a>, &'a Object<'a>)>,
     /// The dictionaries that unknown values were encoded from, as by `json.dumps`.
     pub encoded: FxHashMap<u64, &'a Object<'a>>,
-    /// Objects of unknown libraries that have logged in somewhere.
-    pub clients: rustc_hash::FxHashSet<u64>,
+    /// Objects of unknown libraries that have logged in somewhere, and the origin of their replies.
+    pub clients: FxHashMap<u64, Flags>,
     pub links: Vec<Link<'a>>,
     pub test_taints: FxHashMap<Formula, Taint>,
     pub record: Record<'a>,
@@ -183,7 +183,7 @@ impl<'a> Machine<'a> {
             path_texts: FxHashMap::default(),
             view: None,
             encoded: FxHashMap::default(),
-            clients: Default::default(),
+            clients: FxHashMap::default(),
             links: Vec::new(),
             test_taints: FxHashMap::default(),
             record: Record::default(),

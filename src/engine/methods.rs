@@ -318,7 +318,7 @@ impl<'a> Machine<'a> {
                     ..data.part(identity)
                 });
                 if arguments.values().next().is_some() {
-                    self.note_told(data, result);
+                    self.note_told(data, name, result);
                 }
                 result
             }

@@ -36,6 +36,7 @@ word_lists!(
     failing_methods,
     failing_words,
     dispatchers,
+    answer_keeping_methods,
     plain_bases,
     tuning_arguments,
     tuning_options,
@@ -324,6 +325,8 @@ impl Library {
         self.words.dispatchers.contains(name)
     }
 
+    pub fn leaves_its_answer(&self, method: &str) -> bool { self.words.answer_keeping_methods.contains(method) }
+
     pub fn is_plain_base(&self, name: &str) -> bool {
         self.words.plain_bases.contains(name)
     }
@@ -365,7 +368,7 @@ impl Library {
         self.words
             .volatile_paths
             .iter()
-            .any(|volatile| path.starts_with(volatile))
+            .any(|volatile| match volatile.starts_with('/') { true => path.starts_with(volatile), false => path.ends_with(volatile) })
     }
 
     pub fn is_volatile_key(&self, key: &str) -> bool {
