@@ -62,10 +62,11 @@ library:
     - of: ansible.module_utils.basic.AnsibleModule
       names: [_debug, _diff, _verbosity, _socket_path, _syslog_facility, _selinux_special_fs, _keep_remote_files, _shell,
               _string_conversion_action, _clean, _legal_inputs, _options_context, ansible_version, no_log, no_log_values,
-              aliases, cleanup_files, from_json, human_to_bytes, bytes_to_human, pretty_bytes,
+              aliases, cleanup_files, human_to_bytes, bytes_to_human, pretty_bytes,
               safe_eval, mutually_exclusive, required_together, required_one_of, required_if, required_by, bypass_checks,
               validator, validation_result, _symbolic_mode_to_octal]
     - {does: nothing, of: ansible.module_utils.basic.AnsibleModule, names: [warn, deprecate, log, debug, do_cleanup_files, fail_on_missing_params, _log_invocation]}
+    - {does: decode, names: [ansible.module_utils.basic.AnsibleModule.from_json]}
     - {does: pass, of: ansible.module_utils.basic.AnsibleModule, names: [boolean]}
     - {does: encode, of: ansible.module_utils.basic.AnsibleModule, names: [jsonify]}
     - {does: temporary, of: ansible.module_utils.basic.AnsibleModule, names: [tmpdir, _tmpdir, _remote_tmp]}

@@ -34,7 +34,7 @@ library:
               cs.CloudStack, heroku3.from_key, hpilo.Ilo, infinisdk.InfiniBox, jnpr.junos.Device, nomad.Nomad, packet.Manager,
               purestorage.FlashArray, purity_fb.PurityFb, pyghmi.ipmi.command.Command, pyone.OneServer, pypureomapi.Omapi,
               solidfire.factory.ElementFactory.create, storops.UnitySystem, storops.VNXSystem, ucsmsdk.ucshandle.UcsHandle,
-              netapp_lib.api.zapi.zapi.NaServer, vmware.vapi.vsphere.client.create_vsphere_client, SoftLayer.create_client_from_env]
+              netmiko.ConnectHandler, netapp_lib.api.zapi.zapi.NaServer, vmware.vapi.vsphere.client.create_vsphere_client, SoftLayer.create_client_from_env]
     - {does: read, origin: external, names: [dns.resolver.resolve, dns.resolver.query]}
 
     # Clients of the host's own daemons and databases.
@@ -79,6 +79,8 @@ library:
         # NETCONF, LDAP, Redis, Jenkins and mail
         edit_config, add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, sadd, srem, hset, hdel, lpush, rpush, incr, incrby, slaveof, config_set,
         build_job, stop_build, sendmail,
+        # Netmiko and NAPALM
+        send_config_set, send_config_from_file, save_config, commit_config,
         # libvirt and out-of-band management
         defineXML, networkDefineXML, storagePoolDefineXML, setAutostart, undefineFlags, set_bootdev, set_host_power, press_pwr_btn,
         # vSphere

@@ -265,7 +265,8 @@ library:
        writes: [-l, --login, -u, --logout, "-o new", "-o update", "-o delete", "--op new", "--op update", "--op delete", --op=update, --op=delete]}
     - {names: [exportfs], writes: [-a, -r, -u], reads: [-s], otherwise: unknown, clusters: true}
     - {names: [nvme], reads: [list*, id-*, "*-log", discover], writes: [format, connect*, disconnect*, sanitize]}
-    - {names: [smartctl], reads: [-a, -x, -i, -H, -A, --all, --info, --scan], otherwise: unknown}
+    - {names: [smartctl], reads: [-a, -x, -i, -H, -A, --all, --info, --scan],
+       writes: [--smart, "-s on", "-s off", --offlineauto, --saveauto], otherwise: unknown}
     - {names: [ndctl, ipmctl], reads: [list, show]}
     - {names: [qemu-img], reads: [info, compare, map, measure], writes: [create, convert, resize, rebase, commit, amend], otherwise: unknown, files: any}
     - {names: [kopia, restic, borg], reads: [status, snapshots, list, ls, show, info, get], may_write: [connect, disconnect, init, backup]}

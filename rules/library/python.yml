@@ -27,6 +27,7 @@ library:
               asyncio.run, contextlib.closing, concurrent.futures.as_completed]
     - {does: copy, names: [copy.copy, copy.deepcopy]}
     - {does: encode, names: [json.dumps, urllib.parse.urlencode]}
+    - {does: decode, names: [json.loads]}
     - {does: split, names: [shlex.split]}
     - {does: join, names: [os.path.join, posixpath.join, urllib.parse.urljoin]}
 
@@ -60,12 +61,13 @@ library:
 
     # Reads of the host.
     - {does: exists, of: os.path, names: [exists, isdir, isfile]}
-    - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath]}
+    - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath, os.walk, os.scandir]}
+    - {does: read, files: true, of: pathlib.Path, names: [iterdir, glob, rglob, walk]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
       names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
-              listxattr, lstat, readlink, scandir, stat, statvfs, sysconf, uname, walk, cpu_count, path.lexists,
+              listxattr, lstat, readlink, stat, statvfs, sysconf, uname, cpu_count, path.lexists,
               path.islink, path.ismount, path.getsize, path.getmtime, path.samefile]
     - does: read
       names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
@@ -92,6 +94,12 @@ library:
       names: [builtins.open, io.open, codecs.open, gzip.open, bz2.open, lzma.open, os.fdopen, os.open, tarfile.open, zipfile.ZipFile]
     - {does: read, names: [builtins.file.*]}
     - {does: write, files: true, parameters: [path], names: [builtins.file.extractall]}
+    - {does: rewrite, of: builtins.file, names: [write, writelines, truncate]}
+    - returns: xml.Tree
+      names: [xml.etree.ElementTree.parse, xml.etree.ElementTree.ElementTree, xml.etree.cElementTree.parse,
+              lxml.etree.parse, lxml.etree.ElementTree, defusedxml.ElementTree.parse]
+    - {names: [xml.Tree.*, xml.etree.*, xml.etree.ElementTree.*, xml.etree.cElementTree.*, lxml.etree.*, defusedxml.ElementTree.*]}
+    - {does: write, files: true, parameters: [file], names: [xml.Tree.write]}
     - {does: writing-flag, of: os, names: [O_CREAT, O_TRUNC, O_APPEND]}
     - does: temporary
       of: tempfile

@@ -88,11 +88,19 @@ library:
                        oauth2, search, query, queries, find, get, list, show, describe, lookup, fetch, read, info, status,
                        check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping,
                        retrieve, summary, summaries, discovery, test, can, calculate, estimate, telemetry]
+    # The first word of a query that writes, as GraphQL has it.
+    writing_requests: [mutation]
+    # What a module opens for itself. A DELETE of one of these only closes it.
+    passing_resources: [session, sessions, scroll, cursor]
     # The first word of an SQL statement, or its first two.
-    reading_statements: [select, show, describe, desc, explain, with, values, table, pragma, use, set, reset, begin, start,
-                         commit, rollback, savepoint, release, declare, fetch, close, create temporary, create temp, lock, unlock]
+    reading_statements: [select, show, describe, desc, explain, with, values, table, pragma, use, set, reset, start,
+                         savepoint, release, declare, fetch, close, lock, unlock]
     writing_statements: [insert, update, delete, replace, merge, create, alter, drop, truncate, grant, revoke, rename,
                          comment, reassign, set global, set persist, set password, install, uninstall, vacuum, reindex]
+    # Those among them that no rollback undoes.
+    committing_statements: [create database, drop database, set global, set persist]
+    # Attributes and keyword arguments that make each statement commit.
+    autocommit_settings: [autocommit]
 
     # Programs that run the rest of their line.
     command_wrappers: [sudo, env, nice, nohup, timeout, stdbuf, sh, bash, exec, pfexec]

@@ -428,8 +428,15 @@ impl<'a> Machine<'a> {
         };
         let truthy =
             matches!(sort, Sort::Foreign) && unknown.truthy && unknown.taint.has(Flags::UNRESOLVED);
-        let taint = match sort { Sort::Client => self.taint_of_parts(unknown), _ => unknown.taint };
-let own = self.unknown(Unknown { sort, name, truthy, taint,
+        let taint = match sort {
+            Sort::Client => self.taint_of_parts(unknown),
+            _ => unknown.taint,
+        };
+        let own = self.unknown(Unknown {
+            sort,
+            name,
+            truthy,
+            taint,
             ..unknown.part(Identity::of(name))
         });
         let stored = self.overlay(unknown).and_then(|overlay| {
@@ -489,7 +496,7 @@ let own = self.unknown(Unknown { sort, name, truthy, taint,
                 }
             }
             Val::Unknown(unknown) => {
-                machine.note_setting(unknown, value);
+                machine.note_setting(unknown, name, value);
                 let overlay = machine.overlay_to_change(unknown);
                 machine.store(overlay, Val::Str(name), value);
             }

@@ -1,7 +1,6 @@
 //! Clients of services, and the calls that no data describes, which go by convention.
 
 use super::foreign::{Invocation, origin_flags};
-use super::logic::Formula;
 use super::machine::Machine;
 use super::taint::{Flags, Passage, Taint};
 use super::value::{Identity, Sort, Unknown, Val};
@@ -124,7 +123,7 @@ impl<'a> Machine<'a> {
             || is_factory
             || is_library && is_told_login && is_class
         {
-let client = self.connect(invocation, None, Sort::Client);
+            let client = self.connect(invocation, None, Sort::Client);
             if let Some(receiver) = callee.parent.filter(|receiver| {
                 !is_class
                     && matches!(receiver.sort, Sort::Foreign)
@@ -132,9 +131,12 @@ let client = self.connect(invocation, None, Sort::Client);
             }) {
                 // `connection.login(...)` makes a client of what it is called on.
                 let origin = self.taint(client).only(Flags::HOST | Flags::EXTERNAL);
-self.clients.insert(receiver.identity.exact, origin.flags); } return client;
+                self.clients.insert(receiver.identity.exact, origin.flags);
+            }
+            return client;
         }
-        let logged_in = std::iter::successors(callee.parent, |part| part.parent).find_map(|part| self.clients.get(&part.identity.exact).copied());
+        let logged_in = std::iter::successors(callee.parent, |part| part.parent)
+            .find_map(|part| self.clients.get(&part.identity.exact).copied());
         match callee.sort {
             Sort::Client | Sort::Reply => {
                 self.judge_remote_call(invocation, matches!(callee.sort, Sort::Client));
@@ -214,15 +216,5 @@ self.clients.insert(receiver.identity.exact, origin.flags); } return client;
                 })
             )
         })
-    }
-
-    /// Notes `client.attribute = value`, which may tell a client about check mode.
-    pub fn note_setting(&mut self, object: &'a Unknown<'a>, value: Val<'a>) {
-        if matches!(object.sort, Sort::Client)
-            && self.path.check != Formula::FALSE
-            && self.taint(value).has(Flags::MODE)
-        {
-            self.record.rollbacks.push(self.path);
-        }
     }
 }

@@ -9,6 +9,7 @@ use super::record::{Certainty, Means};
 use super::taint::{Flags, Passage, Taint};
 use super::value::{Identity, Sort, Unknown, Val};
 use crate::library::{Call, Does, HOLE, Judgement, Origin, Verb};
+use crate::syntax::ir::Container;
 
 /// The argument for a parameter of a described call.
 fn argument<'a>(call: &Call, arguments: &Arguments<'a>, name: &str) -> Option<Val<'a>> {
@@ -37,7 +38,7 @@ pub fn subjects<'a>(call: &Call, invocation: &Invocation<'a, '_>) -> Vec<Val<'a>
 
 impl<'a> Machine<'a> {
     /// The current paths, less check mode where the call is told of it.
-    fn unless_told(&self, invocation: &Invocation) -> Cond {
+    pub fn unless_told(&self, invocation: &Invocation) -> Cond {
         let check = if invocation.taint.has(Flags::MODE) {
             Formula::FALSE
         } else {
@@ -91,12 +92,20 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Says whether what is read from the file is volatile.
-    pub fn judge_open(&mut self, call: &Call, invocation: &Invocation<'a, '_>) -> bool {
+    /// Gives the flags that the open file gains.
+    pub fn judge_open(&mut self, call: &Call, invocation: &Invocation<'a, '_>) -> Flags {
         let Some(&file) = subjects(call, invocation).first() else {
-            return false;
+            return Flags::NONE;
         };
+        let mut gained = Flags::NONE;
         if let Some(mode) = argument(call, invocation.arguments, "mode") {
+            if mode
+                .as_str()
+                .is_some_and(|mode| mode.starts_with('r') && mode.contains('+'))
+                && !self.where_lasting(file).is_never()
+            {
+                gained = Flags::WRITING;
+            }
             let writes = self.ask(mode, |machine, mode| match mode {
                 Val::Str(_) | Val::Text(_) => Cond::of(mode.prefix().contains(['w', 'a', 'x'])),
                 _ => machine.mentions_flag(mode),
@@ -111,7 +120,9 @@ impl<'a> Machine<'a> {
                 );
             });
         }
-        self.purpose == Purpose::Facts && self.library.is_volatile_path(&self.known_text(file))
+        let is_volatile =
+            self.purpose == Purpose::Facts && self.library.is_volatile_path(&self.known_text(file));
+        gained | origin_flags(None, is_volatile)
     }
 
     pub fn test_existence(
@@ -287,201 +298,6 @@ impl<'a> Machine<'a> {
         self.observed(Unknown { taint, ..plain })
     }
 
-    /// The constant words among a call's arguments, and those of its body's `method` or `action`.
-    fn told_words(&mut self, arguments: &Arguments<'a>) -> String {
-        let mut words = String::new();
-        for value in arguments.values() {
-            for (_, case) in self.cases_on(self.path, value, false) {
-                let text = match case {
-                    Val::Str(_) | Val::Text(_) => self.known_text(case),
-                    Val::Object(body) if body.is_keyed() => self.operation_named_in(body),
-                    Val::Unknown(unknown) => self
-                        .encoded
-                        .get(&unknown.identity.exact)
-                        .copied()
-                        .map(|body| self.operation_named_in(body))
-                        .unwrap_or_default(),
-                    _ => continue,
-                };
-                words.extend([" ", &text]);
-            }
-        }
-        words
-    }
-
-    fn operation_named_in(&mut self, body: &'a super::value::Object<'a>) -> String {
-        let mut words = String::new();
-        for entry in self.entries(body) {
-            if entry
-                .key
-                .as_str()
-                .is_some_and(|key| self.library.names_operation(key))
-            {
-                words.extend([" ", &self.known_text(entry.value)]);
-            }
-        }
-        words
-    }
-
-    /// Where a call is given an HTTP method that writes, by method.
-    fn http_methods(&mut self, arguments: &Arguments<'a>) -> Vec<(Cond, String)> {
-        let mut methods = Vec::new();
-        let named = arguments
-            .keyed
-            .iter()
-            .filter(|entry| matches!(entry.key, Val::Str("method" | "http_method" | "verb")));
-        let positional = arguments
-            .positional
-            .iter()
-            .map(|&value| (Cond::ALWAYS, value));
-        for (present, value) in named
-            .map(|entry| (entry.present, entry.value))
-            .chain(positional)
-        {
-            let paths = self.logic.and(self.path, present);
-            for (paths, case) in self.cases_on(paths, value, true) {
-                if let Some(method) = case
-                    .as_str()
-                    .filter(|text| self.library.http_method(text).is_some())
-                {
-                    methods.push((paths, method.to_uppercase()));
-                }
-            }
-        }
-        methods
-    }
-
-    fn judge_http(&mut self, invocation: &Invocation<'a, '_>, methods: Vec<(Cond, String)>) {
-        let before = self.path;
-        for (paths, method) in methods {
-            let Some(verb) = self
-                .library
-                .http_method(&method)
-                .filter(|verb| *verb != Verb::Reads && !paths.is_never())
-            else {
-                continue;
-            };
-            self.path = paths;
-            self.record.judged_texts += 1;
-            let words = self.told_words(invocation.arguments);
-            let callers = self.here.calls().map(|call| call.function.name());
-            match self.library.judge_request(verb, &words, callers) {
-                Judgement::Reads => {}
-                judgement => self.note_effect(
-                    self.unless_told(invocation),
-                    Certainty::of(judgement == Judgement::Writes),
-                    Means::Request,
-                    &format!("sends an HTTP {method} request"),
-                ),
-            }
-        }
-        self.path = before;
-    }
-
-    pub fn request(
-        &mut self,
-        method: Option<&str>,
-        invocation: &Invocation<'a, '_>,
-        sort: Sort<'a>,
-    ) -> Val<'a> {
-        let Invocation {
-            callee,
-            arguments,
-            identity,
-            taint,
-        } = *invocation;
-        let mut methods = match method {
-            Some(method) => vec![(self.path, method.to_owned())],
-            None => self.http_methods(arguments),
-        };
-        if methods.is_empty() {
-            match (arguments.named("method"), arguments.named("data")) {
-                (None | Some(Val::None), Some(body)) => {
-                    let has_body = self.truth(body);
-                    methods.push((self.logic.and(self.path, has_body), "POST".to_owned()));
-                }
-                (None | Some(Val::None), None) => {}
-                _ => self.note_gap("an HTTP request whose method is not known", ""),
-            }
-        }
-        self.judge_http(invocation, methods);
-
-        let asked = self.question_asked(taint);
-        let mut gained = Flags::NONE;
-        if self.purpose == Purpose::Effects {
-            gained = Flags::ANONYMOUS;
-        } else if !callee.taint.has(Flags::HOST | Flags::EXTERNAL) {
-            let words = self.told_words(arguments);
-            let names_subject = taint.has(Flags::CONNECTION) || asked.options != 0;
-            gained = match self.library.is_local_address(&words) {
-                true => Flags::HOST,
-                false if names_subject => Flags::EXTERNAL,
-                false => Flags::ANONYMOUS,
-            };
-        }
-        let asked = if gained == Flags::NONE || self.purpose == Purpose::Effects {
-            asked
-        } else {
-            asked.without(Flags::ORIGINS)
-        };
-        let taint = self.through(asked, Passage::Call(callee.name), gained);
-        self.observed(Unknown {
-            sort,
-            name: callee.name,
-            ..Unknown::data(identity, taint)
-        })
-    }
-
-    pub fn judge_query(&mut self, invocation: &Invocation<'a, '_>) {
-        let Some(query) = invocation.arguments.values().next() else {
-            return;
-        };
-        let query = self.map(query, |machine, query| match query {
-            Val::Object(list) if !list.is_keyed() => machine.item(query, Val::Int(0)),
-            _ => query,
-        });
-        self.record.judged_texts += 1;
-        let spellings = self.spellings(query);
-        let mut is_known = false;
-        for (paths, text) in &spellings.ways {
-            let Some((verb, statement)) = self.library.judge_sql(text) else {
-                continue;
-            };
-            is_known = true;
-            let is_control = matches!(&*statement, "ROLLBACK" | "COMMIT");
-            let check = if is_control {
-                self.path.check
-            } else {
-                self.unless_told(invocation).check
-            };
-            let paths = Cond {
-                check: self.logic.all(paths.check, check),
-                ..*paths
-            };
-            match &*statement {
-                "ROLLBACK" => self.record.rollbacks.push(paths),
-                "COMMIT" => self.record.commits.push(paths),
-                _ => {}
-            }
-            if verb != Verb::Reads && !invocation.callee.taint.has(Flags::TEMPORARY) {
-                self.note_effect(
-                    paths,
-                    Certainty::of(verb == Verb::Writes),
-                    Means::Statement,
-                    &format!("runs the SQL statement `{statement}`"),
-                );
-            }
-        }
-        if !is_known && spellings.ways.iter().any(|way| way.1.starts_with(HOLE)) {
-            self.note_gap(
-                "a statement that is put together at run time, given to",
-                invocation.callee.name,
-            );
-        } else if !is_known {
-            self.judge_remote_call(invocation, true);
-        }
-    }
-
     /// A method of a client, or of what one returned, goes by the conventions of its name.
     pub fn judge_remote_call(&mut self, invocation: &Invocation<'a, '_>, is_client: bool) {
         let (library, name) = (self.library, invocation.callee.name);
@@ -527,11 +343,20 @@ impl<'a> Machine<'a> {
     /// `client.call("create_volume", ...)` and `connection.send("no shutdown")` name what they do.
     fn judge_dispatch(&mut self, invocation: &Invocation<'a, '_>) {
         let name = invocation.callee.name;
-        let Some(operation @ (Val::Str(_) | Val::Text(_) | Val::Choice(_))) =
-            invocation.arguments.values().next()
-        else {
-            return self.note_gap("the call", name);
+        let operation = match invocation.arguments.values().next() {
+            // Of several commands, the first may open a session that holds back the rest.
+            Some(Val::Object(list))
+                if list.is(Container::List)
+                    && self.library.is_dispatcher(name)
+                    && self.length(list) == 1 =>
+            {
+                self.any_member(list)
+            }
+            operation => operation.unwrap_or(Val::None),
         };
+        if !matches!(operation, Val::Str(_) | Val::Text(_) | Val::Choice(_)) {
+            return self.note_gap("the call", name);
+        }
         self.record.judged_texts += 1;
         for (paths, text) in self.spellings(operation).ways {
             let before = std::mem::replace(&mut self.path, paths);

@@ -4,7 +4,9 @@ use super::calls::Arguments;
 use super::limits;
 use super::logic::{Cond, Formula};
 use super::machine::{Machine, Purpose};
+use super::record::{Certainty, Means};
 use super::taint::{Flags, Passage, Taint};
+use super::transactions::Ending;
 use super::value::{Entry, Identity, Sort, Unknown, Val};
 use crate::library::{Call, Does, Library, Node, Origin};
 use crate::syntax::ir::Container;
@@ -87,6 +89,7 @@ impl<'a> Machine<'a> {
             // A library's decorator retries, caches or logs, and leaves the function what it is.
             return *function;
         }
+        self.note_settings_among(arguments);
         // A cursor holds only the answer to its latest query.
         let is_query = described.is_some_and(|call| call.does == Does::Query);
         if is_query && let Some(cursor) = callee.parent.and_then(|cursor| self.overlay(cursor)) {
@@ -210,14 +213,13 @@ impl<'a> Machine<'a> {
         };
         match call.does {
             Does::Read | Does::Open => {
-                let is_volatile = call.does == Does::Open && self.judge_open(call, invocation);
-                let gained = origin_flags(
-                    call.origin.or(Some(Origin::Host)),
-                    call.volatile || is_volatile,
-                );
+                let mut gained = origin_flags(call.origin.or(Some(Origin::Host)), call.volatile);
+                if call.does == Does::Open {
+                    gained = gained | self.judge_open(call, invocation);
+                }
                 // What a file holds does not move because its name does.
                 let dropped = match call.does {
-                    Does::Open => Flags::VOLATILE,
+                    Does::Open => Flags::VOLATILE | Flags::WRITING,
                     _ if call.files => Flags::NONE,
                     _ => Flags::TEMPORARY,
                 };
@@ -244,6 +246,18 @@ impl<'a> Machine<'a> {
                     ..plain
                 })
             }
+            Does::Rewrite => {
+                if callee.taint.has(Flags::WRITING) {
+                    self.note_effect(self.path, Certainty::Sure, Means::Open, "writes to a file");
+                }
+                self.unknown(plain)
+            }
+            Does::Decode => {
+                if let Some(text) = invocation.arguments.at(0) {
+                    self.note_decoded(text);
+                }
+                self.unknown(plain)
+            }
             Does::Exists => self.test_existence(invocation, plain),
             Does::Unfollowed => {
                 let taint = self.through(taint, Passage::Call(callee.name), gained);
@@ -265,13 +279,11 @@ impl<'a> Machine<'a> {
             }
             Does::Connect => self.connect(invocation, call.origin, sort),
             Does::Commit | Does::Rollback => {
-                let record = &mut self.record;
-                if call.does == Does::Commit {
-                    &mut record.commits
-                } else {
-                    &mut record.rollbacks
-                }
-                .push(self.path);
+                let ending = match call.does {
+                    Does::Commit => Ending::Commit,
+                    _ => Ending::Rollback,
+                };
+                self.end_transaction(ending, self.path);
                 self.unknown(plain)
             }
             Does::Temporary => {

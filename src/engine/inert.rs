@@ -405,6 +405,7 @@ impl<'a> Reading<'a, '_> {
                         | Does::MayWrite
                         | Does::Unfollowed
                         | Does::Open
+                        | Does::Rewrite
                         | Does::Run
                         | Does::Request
                         | Does::Query

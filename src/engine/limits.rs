@@ -64,6 +64,8 @@ pub const PIECES: usize = 400;
 pub const SPELLINGS: usize = 32;
 /// Past this many optional pieces, a command is spelt without the flags that cannot decide anything.
 pub const OPTIONAL_PIECES: usize = 6;
+/// The latest addresses that were read, which a POST is compared with.
+pub const FETCHES: usize = 6;
 /// The latest writes that may have changed what a repeated read gives.
 pub const DISTURBANCES: usize = 8;
 

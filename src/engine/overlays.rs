@@ -49,7 +49,13 @@ impl<'a> Machine<'a> {
     /// A method whose result is not read was called for what it does to its object, as a parser's
     /// `read` is.
     pub fn note_told(&mut self, object: &'a Unknown<'a>, method: &str, result: Val<'a>) {
- if self.purpose != Purpose::Facts || self.discarded != Some(self.here.site) || object.is_import() || matches!(object.sort, Sort::Client) && !self.library.leaves_its_answer(method) { return; }
+        if self.purpose != Purpose::Facts
+            || self.discarded != Some(self.here.site)
+            || object.is_import()
+            || matches!(object.sort, Sort::Client) && !self.library.leaves_its_answer(method)
+        {
+            return;
+        }
         let (identity, taint) = self.sources(Identity::of("told"), [result]);
         let taint = taint.without_options(
             self.roles.tuning | self.roles.secret | self.roles.address | self.roles.written,
@@ -60,11 +66,20 @@ impl<'a> Machine<'a> {
 
     /// Any element, key or value of an unknown value.
     pub fn element_of(&mut self, whole: &'a Unknown<'a>, name: &'static str) -> Val<'a> {
-        let mut taint = self.taint_of_parts(whole); if name == VALUE && matches!(whole.sort, Sort::Option(_)) { taint = taint.with(Flags::NESTED); }
-self.unknown(Unknown { taint, name, ..whole.part(Identity::of(name)) }) }
+        let mut taint = self.taint_of_parts(whole);
+        if name == VALUE && matches!(whole.sort, Sort::Option(_)) {
+            taint = taint.with(Flags::NESTED);
+        }
+        self.unknown(Unknown {
+            taint,
+            name,
+            ..whole.part(Identity::of(name))
+        })
+    }
 
-/// What any part of an unknown value may depend on.
-pub fn taint_of_parts(&mut self, whole: &'a Unknown<'a>) -> Taint { let mut taint = whole.taint;
+    /// What any part of an unknown value may depend on.
+    pub fn taint_of_parts(&mut self, whole: &'a Unknown<'a>) -> Taint {
+        let mut taint = whole.taint;
         // What is stored under a constant key is listed by itself.
         for entry in self
             .overlay(whole)
@@ -74,7 +89,10 @@ pub fn taint_of_parts(&mut self, whole: &'a Unknown<'a>) -> Taint { let mut tain
             if !entry.key.is_constant() {
                 let added = self.container_of(Container::Dict, [entry]);
                 let added = self.taint(added);
-                taint = self.join(taint, added); } } taint
+                taint = self.join(taint, added);
+            }
+        }
+        taint
     }
 }
 

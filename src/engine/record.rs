@@ -79,6 +79,8 @@ pub struct Effect<'a> {
     pub action: &'a str,
     /// How many failures were on record before it.
     pub failures: usize,
+    /// And how many effects.
+    pub position: usize,
     /// The newest test before it. Later ones may be about its outcome.
     pub last_test: AtomId,
 }
@@ -89,6 +91,7 @@ pub enum Slip {
     MissingKey,
     TooShort,
     UsesNone,
+    DecodesNothing,
 }
 
 /// A step that raises in check mode and not in the real run.
@@ -147,8 +150,9 @@ pub struct Record<'a> {
     pub consulted: u32,
     /// How many commands, statements and requests were judged by their text.
     pub judged_texts: u32,
-    pub commits: Vec<Cond>,
-    pub rollbacks: Vec<Cond>,
+    pub transactions: super::transactions::Transactions,
+    /// The addresses of the latest requests that only read.
+    pub fetched: Vec<Val<'a>>,
     pub halted: Option<(Halt, Here<'a>)>,
 }
 
@@ -207,6 +211,7 @@ impl<'a> Machine<'a> {
             means,
             action,
             failures,
+            position: self.record.effects.len(),
             last_test: self.logic.newest_atom(),
         });
         self.disturb(paths);
@@ -238,7 +243,7 @@ impl<'a> Machine<'a> {
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);
         let mut paths = self.logic.all(in_check, !goes_wrong.real);
-        if matches!(slip, Slip::UsesNone | Slip::TooShort)
+        if matches!(slip, Slip::UsesNone | Slip::TooShort | Slip::DecodesNothing)
             || slip == Slip::MissingKey && self.path.real != Formula::FALSE
         {
             paths = self.logic.all(paths, self.path.real);
@@ -283,6 +288,14 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Notes the parsing of a text, which an empty one would not survive.
+    pub fn note_decoded(&mut self, text: Val<'a>) {
+        if text.is_modal() && self.attempts.is_empty() {
+            self.note_use(text);
+            self.note_where(text, Val::Str(""), Slip::DecodesNothing);
+        }
+    }
+
     /// The current step raises, as a subscript of `None` does. The run goes on in case the slip is
     /// ours, but no finding may rest on these paths.
     pub fn note_crash(&mut self) {
@@ -295,7 +308,7 @@ impl<'a> Machine<'a> {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
             || !mentions(value, fatal, &mut 64)
-            || slip == Slip::UsesNone && !is_set_in_one_mode(value, &mut 64)
+            || slip != Slip::Unset && !is_set_in_one_mode(value, &mut 64)
         {
             return;
         }

@@ -85,7 +85,7 @@ impl<'a> Machine<'a> {
         let record = &self.record;
         Mark {
             effects: record.effects.len(),
-            transactions: record.commits.len() + record.rollbacks.len(),
+            transactions: record.transactions.ended(),
             exits: self.departures.exits,
             consulted: record.consulted,
             declarations: record.declarations.len(),

@@ -35,7 +35,7 @@ impl Flags {
     pub const LOST: Self = Self(1 << 10);
     /// From the task's variables, or a file on the controller.
     pub const CONTROLLER: Self = Self(1 << 11);
-    /// Made from a flag of `os.open` that asks to write.
+    /// Made from a flag of `os.open` that asks to write, or from a file that is open for update.
     pub const WRITING: Self = Self(1 << 12);
     /// An environment variable itself, not what a call made of one.
     pub const ENVIRONMENT: Self = Self(1 << 13);

@@ -17,6 +17,8 @@ pub enum Does {
     Copy,
     /// Gives its first argument as text, such as JSON.
     Encode,
+    /// Parses its first argument, and fails on an empty one.
+    Decode,
     /// Splits a command line into words.
     Split,
     /// Joins its arguments into a path or an address.
@@ -35,6 +37,8 @@ pub enum Does {
     Unfollowed,
     /// Opens a file, for writing if its `mode` says so.
     Open,
+    /// Writes to its file, which counts if that was opened for update, with `r+`.
+    Rewrite,
     /// Is a flag that makes `open` write.
     WritingFlag,
     /// Gives a file in memory, which holds its arguments.

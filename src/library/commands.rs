@@ -214,15 +214,19 @@ impl Library {
             .split_whitespace()
             .map(|word| word.trim_matches(['"', '\'']))
             .collect();
+        let before_arrow = line.split('>').next().unwrap_or_default();
+        let is_quoted = ['"', '\'']
+            .iter()
+            .any(|&quote| before_arrow.matches(quote).count() % 2 == 1);
         let mut all = Ran::nothing();
         for simple in words.split(|word| matches!(*word, "&&" | "||" | "|" | ";")) {
             let (words, outputs) = split_redirections(simple);
             all = all.and(self.judge_simple(&words, in_scratch));
-            // Only a path counts, as `>` may just as well be a comparison in a quoted script.
-            if outputs
-                .iter()
-                .any(|file| file.starts_with('/') && !self.is_scratch_word(file))
-            {
+            // In a quoted script `>` may just as well be a comparison, so there only a path counts.
+            if outputs.iter().any(|file| {
+                (file.starts_with('/') || file.starts_with(HOLE) && !is_quoted)
+                    && !self.is_scratch_word(file)
+            }) {
                 let name = format!(
                     "{} >",
                     words

@@ -3,6 +3,8 @@
 mod calls;
 mod commands;
 mod programs;
+mod requests;
+mod sql;
 mod words;
 
 use std::sync::OnceLock;
@@ -13,6 +15,7 @@ use serde::Deserialize;
 pub use self::calls::{Call, Does, Node, Origin};
 use self::commands::Command;
 use self::programs::Programs;
+pub use self::sql::Statement;
 use self::words::Words;
 pub use self::words::{OptionRole, Verb};
 use crate::source::Source;

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
-use super::{HOLE, Judgement, Library};
+use super::Library;
 
 macro_rules! word_lists {
     ($($name:ident),*) => {
@@ -54,6 +54,10 @@ word_lists!(
     reading_requests,
     reading_statements,
     writing_statements,
+    committing_statements,
+    autocommit_settings,
+    writing_requests,
+    passing_resources,
     command_wrappers,
     dry_run_flags
 );
@@ -78,7 +82,7 @@ pub enum OptionRole {
 }
 
 /// The words of `snake_case`, `CamelCase` or a path, as they are written.
-fn parts(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn parts(name: &str) -> impl Iterator<Item = &str> {
     let mut rest = name;
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|letter: char| !letter.is_ascii_alphanumeric());
@@ -97,7 +101,7 @@ fn parts(name: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn has(list: &FxHashSet<String>, word: &str) -> bool {
+pub(super) fn has(list: &FxHashSet<String>, word: &str) -> bool {
     if word.bytes().any(|byte| byte.is_ascii_uppercase()) {
         list.contains(&word.to_ascii_lowercase())
     } else {
@@ -105,12 +109,12 @@ fn has(list: &FxHashSet<String>, word: &str) -> bool {
     }
 }
 
-fn any_word(list: &FxHashSet<String>, name: &str) -> bool {
+pub(super) fn any_word(list: &FxHashSet<String>, name: &str) -> bool {
     parts(name).any(|word| has(list, word))
 }
 
 /// Whether the name's last word is listed, or its last two joined by `_`.
-fn ends_in(list: &FxHashSet<String>, name: &str) -> bool {
+pub(super) fn ends_in(list: &FxHashSet<String>, name: &str) -> bool {
     let words: SmallVec<[&str; 6]> = parts(name).collect();
     match words[..] {
         [.., last] if has(list, last) => true,
@@ -122,7 +126,7 @@ fn ends_in(list: &FxHashSet<String>, name: &str) -> bool {
 }
 
 impl Library {
-    fn verb(&self, word: &str) -> Option<Verb> {
+    pub(super) fn verb(&self, word: &str) -> Option<Verb> {
         let lists = [
             (&self.words.reading_verbs, Verb::Reads),
             (&self.words.writing_verbs, Verb::Writes),
@@ -171,107 +175,6 @@ impl Library {
                 verb
             },
         )
-    }
-
-    pub fn http_method(&self, text: &str) -> Option<Verb> {
-        let is = |methods: &[&str]| {
-            methods
-                .iter()
-                .any(|method| method.eq_ignore_ascii_case(text))
-        };
-        if is(&["GET", "HEAD", "OPTIONS"]) {
-            Some(Verb::Reads)
-        } else if is(&["PUT", "PATCH", "DELETE"]) {
-            Some(Verb::Writes)
-        } else {
-            is(&["POST"]).then_some(Verb::MayWrite)
-        }
-    }
-
-    /// A POST may be a login or a search, and a DELETE a logout. The address, the operation named in
-    /// the body and the functions that send it tell.
-    pub fn judge_request<'a>(
-        &self,
-        method: Verb,
-        told: &str,
-        callers: impl Iterator<Item = &'a str>,
-    ) -> Judgement {
-        let callers: SmallVec<[&str; 8]> = callers.collect();
-        let is_login = |name: &str| {
-            any_word(&self.words.login_options, name)
-                || any_word(&self.words.harmless_nouns, name) && method == Verb::MayWrite
-        };
-        let last_segment = told.split_whitespace().filter_map(|text| {
-            text.split('?')
-                .next()?
-                .rsplit('/')
-                .find(|segment| !segment.is_empty() && *segment != HOLE)
-        });
-        let asks = |text: &str| any_word(&self.words.reading_requests, text);
-        if last_segment
-            .clone()
-            .any(|segment| asks(segment) && (method == Verb::MayWrite || is_login(segment)))
-            || callers.iter().any(|name| {
-                ends_in(&self.words.login_options, name)
-                    || matches!(*name, "__exit__" | "__aexit__")
-            })
-        {
-            return Judgement::Reads;
-        }
-        if method == Verb::Writes {
-            return Judgement::Writes;
-        }
-        let is_writing_word =
-            |word: &str| self.http_method(word).is_none() && self.verb(word) == Some(Verb::Writes);
-        // `?action=stop` names the operation outright.
-        let is_order = |field: &str| {
-            field.split_once('=').is_some_and(|(key, word)| {
-                self.names_operation(key)
-                    && self
-                        .judge_name(word)
-                        .is_some_and(|verb| verb != Verb::Reads)
-            })
-        };
-        if last_segment.flat_map(parts).any(is_writing_word)
-            || told.split(['?', '&', ' ']).any(is_order)
-        {
-            return Judgement::Writes;
-        }
-        // The function nearest to the request that says anything: `get_user` inside `create_user`.
-        let telling = callers
-            .iter()
-            .find(|name| is_login(name) || asks(name) || parts(name).any(is_writing_word));
-        match telling {
-            Some(name) if is_login(name) || !parts(name).any(is_writing_word) => Judgement::Reads,
-            None if asks(told) => Judgement::Reads,
-            _ => Judgement::MayWrite,
-        }
-    }
-
-    /// What an SQL statement does, and its first word.
-    pub fn judge_sql(&self, text: &str) -> Option<(Verb, String)> {
-        let mut words = text
-            .split(|letter: char| letter.is_whitespace() || matches!(letter, '(' | ';'))
-            .filter(|word| !word.is_empty());
-        let (first, second) = (
-            words.next()?.to_ascii_lowercase(),
-            words.next().unwrap_or_default().to_ascii_lowercase(),
-        );
-        let verb = [format!("{first} {second}"), first.clone()]
-            .iter()
-            .find_map(|start| {
-                let reads = self
-                    .words
-                    .reading_statements
-                    .contains(start)
-                    .then_some(Verb::Reads);
-                reads.or(self
-                    .words
-                    .writing_statements
-                    .contains(start)
-                    .then_some(Verb::Writes))
-            })?;
-        Some((verb, first.to_ascii_uppercase()))
     }
 
     pub fn option_role(&self, name: &str) -> OptionRole {
@@ -325,7 +228,9 @@ impl Library {
         self.words.dispatchers.contains(name)
     }
 
-    pub fn leaves_its_answer(&self, method: &str) -> bool { self.words.answer_keeping_methods.contains(method) }
+    pub fn leaves_its_answer(&self, method: &str) -> bool {
+        self.words.answer_keeping_methods.contains(method)
+    }
 
     pub fn is_plain_base(&self, name: &str) -> bool {
         self.words.plain_bases.contains(name)
@@ -368,7 +273,10 @@ impl Library {
         self.words
             .volatile_paths
             .iter()
-            .any(|volatile| match volatile.starts_with('/') { true => path.starts_with(volatile), false => path.ends_with(volatile) })
+            .any(|volatile| match volatile.starts_with('/') {
+                true => path.starts_with(volatile),
+                false => path.ends_with(volatile),
+            })
     }
 
     pub fn is_volatile_key(&self, key: &str) -> bool {

@@ -381,6 +381,10 @@ impl<'a> Machine<'a> {
                     format!("takes `{code}` from a value that is shorter than the real run's"),
                     "finds too few members in check mode",
                 ),
+                Slip::DecodesNothing => (
+                    format!("parses an empty text in `{code}`, where the real run has a value"),
+                    "gets an empty text in check mode",
+                ),
                 Slip::UsesNone => (
                     format!("uses `{none}` in `{code}`, where the real run has a value"),
                     &*format!("meets `{none}` in check mode"),

@@ -53,7 +53,13 @@ impl<'a> Machine<'a> {
         !effect.paths.depends_on_mode()
             && tests.iter().all(|&atom| match self.logic.atom(atom) {
                 Atom::Test(test) => {
-                    let connecting = self.roles.tuning | self.roles.secret | self.roles.address;
+                    // A call whose verb writes is as likely to set a password as to log in with it.
+                    let secrets = if effect.certainty == Certainty::Named {
+                        0
+                    } else {
+                        self.roles.secret
+                    };
+                    let connecting = self.roles.tuning | secrets | self.roles.address;
                     let is_about_target = test
                         .taint
                         .has(Flags::EXTERNAL | Flags::ANONYMOUS | Flags::HOST)
@@ -156,20 +162,14 @@ impl<'a> Machine<'a> {
         {
             return Formula::FALSE;
         }
-        let rolls_back = self
-            .record
-            .rollbacks
-            .iter()
-            .any(|rollback| rollback.check != Formula::FALSE);
-        let commits = &self.record.commits;
-        let guards_commits =
-            !commits.is_empty() && commits.iter().all(|commit| commit.check == Formula::FALSE);
-        let may_be_staged = effect.certainty != Certainty::Sure || effect.means == Means::Statement;
-        if may_be_staged && (rolls_back || guards_commits) {
-            return Formula::FALSE;
-        }
+        let paths = match (self.record.transactions.guard_check_mode(), effect.means) {
+            (true, Means::Statement) => self.committed_in_check_mode(effect),
+            // A call of a client may only be staged.
+            (true, _) if effect.certainty != Certainty::Sure => return Formula::FALSE,
+            _ => effect.paths.check,
+        };
         let is_blind = self.record.consulted == 0;
-        let sure = self.for_all(effect.paths.check, |machine, atom| {
+        let sure = self.for_all(paths, |machine, atom| {
             machine.is_doubtful(atom) && (!is_blind || machine.hides_mode(atom))
         });
         self.confirmed(sure, Flags::MODE, &[|cond| cond.check], effect.failures)

@@ -104,7 +104,7 @@ module.exit_json(changed=HOLE)
 fn a_post_whose_reply_decides_changed_writes_in_a_module_that_ignores_check_mode() {
     let code = "
 import requests
-if requests.get('https://acme.example/machines/' + name).ok:
+if requests.get('https://acme.example/inventory/' + name).ok:
     module.exit_json(changed=False)
 reply = requests.post('https://acme.example/machines', json={'name': name})
 module.exit_json(changed=HOLE)
@@ -148,6 +148,51 @@ module.exit_json(changed=True)
     let rows = [
         ("connection.discard_changes()", SILENT),
         ("connection.commit()", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_request_goes_by_what_it_addresses() {
+    let code = "
+import requests
+if requests.get(name + '/zones/main').status_code == 404:
+    requests.HOLE
+if not module.check_mode:
+    requests.put(name + '/zones/main/records')
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("post(name + '/zones')", MUTATION),
+        ("post(name + '/quotes')", SILENT),
+        (
+            "post(name + '/graphql', json={'query': 'mutation { addZone }'})",
+            MUTATION,
+        ),
+        (
+            "post(name + '/graphql', json={'query': 'query { zones }'})",
+            SILENT,
+        ),
+        ("delete(name + '/zones/old')", MUTATION),
+        ("delete(name + '/sessions/current')", SILENT),
+        ("delete(name + '/_search/scroll/' + name)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_list_of_device_commands_is_judged_only_if_it_has_one() {
+    let code = "
+from ansible.module_utils.connection import Connection
+if module.params['force']:
+    Connection(module._socket_path).run_commands(HOLE)
+    module.exit_json(changed=True)
+module.exit_json(changed=False)
+";
+    let rows = [
+        ("['copy running-config startup-config']", MUTATION),
+        ("['show running-config']", SILENT),
+        ("['configure session draft', 'abort']", SILENT),
     ];
     assert_rules(code, &rows);
 }

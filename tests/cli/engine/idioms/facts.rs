@@ -1,6 +1,6 @@
 //! Which modules return facts, and which options shape them.
 
-use super::{START, answers, assert_shaping};
+use super::{START, answers, assert_field, assert_shaping};
 use crate::project::Project;
 
 #[test]
@@ -93,4 +93,64 @@ fn a_folder_of_unit_tests_is_no_collection() {
     let modules = listed["modules"].as_array().unwrap().iter();
     let names: Vec<_> = modules.map(|module| &module["name"]).collect();
     assert_eq!(names, ["acme.demo.disk_facts"]);
+}
+
+#[test]
+fn an_option_shapes_through_the_surroundings_of_a_read() {
+    let code = "
+import os, ldap3
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(base=dict(), use_sudo=dict(type='bool')))
+base, directory = module.params['base'], ldap3.Connection('ldap.example.com')
+command = ['git', 'describe']
+HOLE
+module.exit_json(ansible_facts=dict(tag=module.run_command(command), users=directory.entries))
+";
+    let rows = [
+        ("os.chdir(base)", "base"),
+        ("os.chdir('/srv')", "none"),
+        ("directory.search(base, '(uid=*)')", "base"),
+        ("directory.get_entry(base)", "none"),
+        (
+            "if module.params['use_sudo']: command.insert(0, 'sudo')",
+            "none",
+        ),
+    ];
+    assert_shaping(code, &rows);
+}
+
+#[test]
+fn a_socket_is_as_far_away_as_its_address() {
+    let code = "
+import socket
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(address=dict()))
+daemon = socket.socket(socket.HOLE)
+daemon.connect(module.params['address'])
+module.exit_json(ansible_facts=dict(greeting=daemon.recv(80)))
+";
+    assert_field(
+        "scope",
+        code,
+        &[("AF_UNIX", "host"), ("AF_INET", "external")],
+    );
+}
+
+#[test]
+fn a_process_id_moves() {
+    let code = "
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule({})
+module.exit_json(ansible_facts=dict(master=HOLE))
+";
+    let rows = [
+        ("open('/run/web.pid').read()", "volatile"),
+        ("open('/etc/web.conf').read()", "stable"),
+        (
+            "module.run_command('systemctl show web -p MainPID')",
+            "volatile",
+        ),
+        ("module.run_command('systemctl show web -p User')", "stable"),
+    ];
+    assert_field("stability", code, &rows);
 }

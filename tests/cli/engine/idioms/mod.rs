@@ -6,6 +6,7 @@ mod facts;
 mod objects;
 mod paths;
 mod python;
+mod transactions;
 
 use serde_json::Value;
 
@@ -84,6 +85,15 @@ fn assert_shaping(code: &str, rows: &[Row]) {
                 options => options.join(", "),
             }
         };
+        names.iter().map(of_module).collect()
+    });
+}
+
+/// The answer is one field of the module's row of `facts`.
+fn assert_field(field: &str, code: &str, rows: &[Row]) {
+    assert_table(code, rows, |project, names| {
+        let answers = answers(project);
+        let of_module = |name: &String| answers[name].facts[field].as_str().unwrap().to_owned();
         names.iter().map(of_module).collect()
     });
 }

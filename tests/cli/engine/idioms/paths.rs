@@ -141,3 +141,49 @@ class ActionModule(Normal):
     let findings = project.findings(&format!("--select {MUTATION}"));
     assert_eq!(findings, [format!("{MUTATION} saves")]);
 }
+
+#[test]
+fn a_file_is_written_however_it_is_reached() {
+    let code = "
+import pathlib, tempfile
+from xml.etree import ElementTree
+scratch = tempfile.mkdtemp()
+HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        (
+            "for root, _, _ in os.walk(name): os.chmod(root, 0)",
+            MUTATION,
+        ),
+        (
+            "for root, _, _ in os.walk(scratch): os.chmod(root, 0)",
+            SILENT,
+        ),
+        (
+            "for file in pathlib.Path(scratch).iterdir(): file.unlink()",
+            SILENT,
+        ),
+        ("ElementTree.parse(name).write(name)", MUTATION),
+        ("ElementTree.parse(name).write(scratch + '/copy')", SILENT),
+        ("open(name, 'r+').write('on')", MUTATION),
+        ("open(name, 'r+').read()", SILENT),
+        ("open(scratch + '/copy', 'r+').write('on')", SILENT),
+        ("module.run_command('echo on > ' + name)", MUTATION),
+        (
+            "module.run_command('awk \"$1 > %s\" /etc/passwd' % name)",
+            SILENT,
+        ),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn an_empty_stand_in_cannot_be_parsed() {
+    let code = "
+import json
+out = HOLE if module.check_mode else module.run_command(['npm', 'install', name])[1]
+module.exit_json(changed=True, report=json.loads(out))
+";
+    assert_rules(code, &[("''", CRASH), ("None", CRASH), ("'{}'", SILENT)]);
+}

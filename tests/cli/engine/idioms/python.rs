@@ -252,3 +252,19 @@ module.exit_json()
     ];
     assert_rules(code, &rows);
 }
+
+#[test]
+fn an_enumeration_gives_the_member_for_a_value() {
+    let code = "
+import enum
+class State(enum.Enum):
+    PRESENT = 'present'
+    ABSENT = 'absent'
+if state == 'absent' and module.check_mode:
+    module.exit_json(changed=True)
+if State(state) is State.HOLE:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    assert_rules(code, &[("PRESENT", MUTATION), ("ABSENT", SILENT)]);
+}

@@ -1,0 +1,181 @@
+//! SQL statements, and the transactions that decide whether they last.
+
+use super::calls::Arguments;
+use super::foreign::Invocation;
+use super::logic::{Cond, Formula};
+use super::machine::Machine;
+use super::record::{Certainty, Effect, Means};
+use super::taint::Flags;
+use super::value::{Sort, Unknown, Val};
+use crate::library::{HOLE, Statement};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Commit,
+    Rollback,
+}
+
+#[derive(Clone, Copy)]
+struct End {
+    ending: Ending,
+    paths: Cond,
+    /// How many effects were on record before it.
+    effects: usize,
+}
+
+pub struct Transactions {
+    ends: Vec<End>,
+    /// The paths of check mode on which each statement commits by itself.
+    autocommit: Formula,
+    temporary_tables: Vec<String>,
+}
+
+impl Default for Transactions {
+    fn default() -> Self {
+        Self {
+            ends: Vec::new(),
+            autocommit: Formula::FALSE,
+            temporary_tables: Vec::new(),
+        }
+    }
+}
+
+impl Transactions {
+    pub fn ended(&self) -> usize {
+        self.ends.len()
+    }
+
+    /// Whether check mode rolls back, or is kept from every commit.
+    pub fn guard_check_mode(&self) -> bool {
+        let all = |ending| self.ends.iter().filter(move |end| end.ending == ending);
+        let in_check_mode = |end: &End| end.paths.check != Formula::FALSE;
+        all(Ending::Rollback).any(in_check_mode)
+            || all(Ending::Commit).next().is_some() && !all(Ending::Commit).any(in_check_mode)
+    }
+}
+
+impl<'a> Machine<'a> {
+    pub fn end_transaction(&mut self, ending: Ending, paths: Cond) {
+        let effects = self.record.effects.len();
+        self.record.transactions.ends.push(End {
+            ending,
+            paths,
+            effects,
+        });
+    }
+
+    /// Notes `object.name = value`, which may tell a client about check mode or transactions.
+    pub fn note_setting(&mut self, object: &'a Unknown<'a>, name: &str, value: Val<'a>) {
+        if self.path.check == Formula::FALSE {
+            return;
+        }
+        if self.library.turns_on_autocommit(name) {
+            self.set_autocommit(value);
+        }
+        if matches!(object.sort, Sort::Client) && self.taint(value).has(Flags::MODE) {
+            self.end_transaction(Ending::Rollback, self.path);
+        }
+    }
+
+    /// The same setting, as a keyword argument of a call.
+    pub fn note_settings_among(&mut self, arguments: &Arguments<'a>) {
+        for entry in &arguments.keyed {
+            if entry
+                .key
+                .as_str()
+                .is_some_and(|name| self.library.turns_on_autocommit(name))
+            {
+                self.when(entry.present, |machine| machine.set_autocommit(entry.value));
+            }
+        }
+    }
+
+    fn set_autocommit(&mut self, value: Val<'a>) {
+        let is_on = self.ask(value, |_, case| Cond::of(matches!(case, Val::Bool(true))));
+        let elsewhere = self
+            .logic
+            .all(self.record.transactions.autocommit, !self.path.check);
+        let here = self.logic.all(self.path.check, is_on.check);
+        self.record.transactions.autocommit = self.logic.any(elsewhere, here);
+    }
+
+    /// The paths of check mode on which a statement is committed before any rollback.
+    pub fn committed_in_check_mode(&mut self, statement: &Effect<'a>) -> Formula {
+        let (mut open, mut committed) = (statement.paths.check, Formula::FALSE);
+        for end in self.record.transactions.ends.clone() {
+            if end.effects <= statement.position {
+                continue;
+            }
+            if end.ending == Ending::Commit {
+                let here = self.logic.all(open, end.paths.check);
+                committed = self.logic.any(committed, here);
+            }
+            open = self.logic.all(open, !end.paths.check);
+        }
+        committed
+    }
+
+    pub fn judge_query(&mut self, invocation: &Invocation<'a, '_>) {
+        let Some(query) = invocation.arguments.values().next() else {
+            return;
+        };
+        let query = self.map(query, |machine, query| match query {
+            Val::Object(list) if !list.is_keyed() => machine.item(query, Val::Int(0)),
+            _ => query,
+        });
+        self.record.judged_texts += 1;
+        let spellings = self.spellings(query);
+        let mut is_known = false;
+        for (paths, text) in &spellings.ways {
+            let tables = &self.record.transactions.temporary_tables;
+            if let Some(statement) = self.library.judge_sql(text, tables) {
+                is_known = true;
+                self.run_statement(statement, *paths, invocation);
+            }
+        }
+        if !is_known && spellings.ways.iter().any(|way| way.1.starts_with(HOLE)) {
+            self.note_gap(
+                "a statement that is put together at run time, given to",
+                invocation.callee.name,
+            );
+        } else if !is_known {
+            self.judge_remote_call(invocation, true);
+        }
+    }
+
+    fn run_statement(
+        &mut self,
+        statement: Statement,
+        mut paths: Cond,
+        invocation: &Invocation<'a, '_>,
+    ) {
+        let transactions = &mut self.record.transactions;
+        match statement {
+            Statement::Begin => {
+                transactions.autocommit = self.logic.all(transactions.autocommit, !paths.check)
+            }
+            Statement::Commit => self.end_transaction(Ending::Commit, paths),
+            Statement::Rollback => self.end_transaction(Ending::Rollback, paths),
+            Statement::TemporaryTable(name) => transactions.temporary_tables.push(name),
+            Statement::Write { verb, commits }
+                if !invocation.callee.taint.has(Flags::TEMPORARY) =>
+            {
+                let commits = if commits {
+                    Formula::TRUE
+                } else {
+                    transactions.autocommit
+                };
+                paths.check = self
+                    .logic
+                    .all(paths.check, self.unless_told(invocation).check);
+                let action = format!("runs the SQL statement `{verb}`");
+                self.note_effect(paths, Certainty::Sure, Means::Statement, &action);
+                let check = self.logic.all(paths.check, commits);
+                if check != Formula::FALSE {
+                    self.end_transaction(Ending::Commit, Cond { check, ..paths });
+                }
+            }
+            Statement::Write { .. } | Statement::Read => {}
+        }
+    }
+}
