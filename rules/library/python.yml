@@ -25,9 +25,10 @@ library:
       names: [os.path.expanduser, os.path.expandvars, os.path.abspath, os.path.normpath, os.fspath, os.fsencode, os.fsdecode,
               shlex.quote, pipes.quote, urllib.parse.quote, urllib.parse.quote_plus, textwrap.dedent, shutil.which,
               asyncio.run, contextlib.closing, concurrent.futures.as_completed]
-    - {does: copy, names: [copy.copy, copy.deepcopy]}
+    - {does: copy, names: [copy.deepcopy]}
+    - {does: shallow-copy, names: [copy.copy]}
     - {does: encode, names: [json.dumps, urllib.parse.urlencode]}
-    - {does: decode, names: [json.loads]}
+    - {does: decode, names: [json.loads, json.load]}
     - {does: split, names: [shlex.split]}
     - {does: join, names: [os.path.join, posixpath.join, urllib.parse.urljoin]}
 
@@ -55,18 +56,20 @@ library:
     - {model: python.false, names: [typing.TYPE_CHECKING]}
     - {model: python.devnull, names: [os.devnull, os.path.devnull]}
     - {model: python.enter_folder, names: [os.chdir]}
+    - {model: python.auto, names: [enum.auto]}
     - {model: python.Enum, names: [enum.Enum, enum.IntEnum, enum.StrEnum]}
     - {model: python.thread, names: [threading.Thread]}
     - {model: python.Executor, names: [concurrent.futures.ThreadPoolExecutor]}
 
     # Reads of the host.
     - {does: exists, of: os.path, names: [exists, isdir, isfile]}
-    - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath, os.walk, os.scandir]}
+    - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath, os.scandir, os.listdir]}
+    - {does: read, files: true, model: python.walk, names: [os.walk]}
     - {does: read, files: true, of: pathlib.Path, names: [iterdir, glob, rglob, walk]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
-      names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr, listdir,
+      names: [access, getcwd, getegid, geteuid, getgid, getgroups, getlogin, getuid, getxattr,
               listxattr, lstat, readlink, stat, statvfs, sysconf, uname, cpu_count, path.lexists,
               path.islink, path.ismount, path.getsize, path.getmtime, path.samefile]
     - does: read

@@ -121,8 +121,19 @@ def field(default: Any = None, default_factory: Any = None, **more: Any) -> Any:
     return default_factory() if default_factory else default
 
 
+def walk(top: Any, *args: Any, **kwargs: Any) -> Any:
+    """What a loop leaves in the first list of folders decides where the walk goes next."""
+    tree = factlint.described("os.walk")(top, *args, **kwargs)
+    root, folders, files, below = [factlint.unknown(tree, part) for part in (0, 1, 2, 3)]
+    return [(root, folders, files), (folders, below, folders)]
+
+
 def enter_folder(path: Any) -> None:
     os.environ["PWD"] = path
+
+
+def auto() -> Any:
+    return factlint.serial()
 
 
 class Enum:

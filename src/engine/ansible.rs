@@ -41,6 +41,8 @@ pub enum Intrinsic {
     Imported,
     /// `unknown(*inputs)`: a value that is computed from them.
     Unknown,
+    /// `serial()`: a number above zero that no other call gives.
+    Serial,
     /// `with_factory(factory)`: an empty `defaultdict`.
     WithFactory,
     Inspect(Inspection),
@@ -63,6 +65,7 @@ impl Intrinsic {
             "has_started" => Self::HasStarted,
             "imported" => Self::Imported,
             "unknown" => Self::Unknown,
+            "serial" => Self::Serial,
             "with_factory" => Self::WithFactory,
             _ => Self::Inspect(Inspection::named(name)?),
         })
@@ -159,6 +162,7 @@ impl<'a> Machine<'a> {
                 });
             }
             Intrinsic::Unknown => return self.computed("unknown", &arguments.positional),
+            Intrinsic::Serial => return Val::Int(self.next_serial().cast_signed()),
             Intrinsic::WithFactory => {
                 let factory = Entry {
                     present: Cond::NEVER,

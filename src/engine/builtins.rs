@@ -8,6 +8,9 @@ use super::scopes::Frame;
 use super::value::{Descriptor, Entry, Identity, Kind, Object, Sort, Unknown, Val};
 use crate::syntax::ir::{Container, ScopeKind};
 
+/// The name of an unknown number above zero.
+pub const COUNT: &str = "<count>";
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Builtin {
     Dict,
@@ -306,6 +309,7 @@ impl<'a> Machine<'a> {
                 );
                 let count = machine.unknown(Unknown {
                     truthy: true,
+                    name: COUNT,
                     ..Unknown::data(identity, taint)
                 });
                 machine.choice(filled, count, Val::Int(0))
@@ -359,12 +363,23 @@ impl<'a> Machine<'a> {
                 .iter()
                 .all(|member| member.present == Cond::ALWAYS && !member.many)
         };
+        // Two lists that were made from one have their members on the same paths.
+        let mut presence = |column: &[Entry]| -> Option<Vec<_>> {
+            column
+                .iter()
+                .map(|member| (!member.many).then(|| self.logic.and(self.path, member.present)))
+                .collect()
+        };
+        let presences: Vec<_> = columns.iter().map(|column| presence(column)).collect();
+        let are_aligned = presences
+            .iter()
+            .all(|own| own.is_some() && *own == presences[0]);
         let mut rows = Vec::new();
         for (position, member) in columns.first().into_iter().flatten().enumerate() {
             let mut row = vec![member.value];
             for (column, &iterable) in columns.iter().zip(iterables).skip(1) {
                 row.push(match column.get(position) {
-                    Some(other) if is_exact(column) && !member.many => other.value,
+                    Some(other) if are_aligned || is_exact(column) && !member.many => other.value,
                     _ => self.computed("zip", &[iterable, Val::Int(position as i32)]),
                 });
             }

@@ -4,7 +4,7 @@ use std::ptr;
 
 use super::builtins::Builtin;
 use super::calls::Arguments;
-use super::logic::Cond;
+use super::logic::{Cond, Formula};
 use super::machine::Machine;
 use super::record::Slip;
 use super::scopes::Frame;
@@ -228,8 +228,16 @@ impl<'a> Machine<'a> {
 
     pub fn attribute(&mut self, object: Val<'a>, name: &'a str) -> Val<'a> {
         self.note_use(object);
+        let has_stand_in = object.is_modal() && self.path.has_both_modes();
         let value = self.map(object, |machine, object| {
             let (present, value) = machine.find_attribute(object, name);
+            if has_stand_in
+                && present.is_never()
+                && machine.path.real == Formula::FALSE
+                && object.class().is_some()
+            {
+                machine.note_slip(Slip::Unset, Cond::CHECK_MODE);
+            }
             if present != Cond::ALWAYS && matches!(object, Val::Object(_)) {
                 machine.note_slip(Slip::Unset, !present);
                 if !machine.attempts.is_empty() {

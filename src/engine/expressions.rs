@@ -1,5 +1,6 @@
 //! Evaluates expressions.
 
+use super::builtins::COUNT;
 use super::calls::Arguments;
 use super::limits;
 use super::logic::Cond;
@@ -329,10 +330,12 @@ impl<'a> Machine<'a> {
             }
             // A count that has grown is true, which is how modules tell that they changed something.
             (Operator::Add, _, Val::Int(1..) | Val::Bool(true))
+            | (Operator::Add, Val::Unknown(Unknown { name: COUNT, .. }), _)
             | (Operator::Union, _, Val::Bool(true)) => {
                 let (identity, taint) = self.sources(Identity::of(operator), [left, right]);
                 self.unknown(Unknown {
                     truthy: true,
+                    name: COUNT,
                     ..Unknown::data(identity, taint)
                 })
             }

@@ -120,6 +120,7 @@ impl<'a> Machine<'a> {
         Some(match call.does {
             Does::Pass => first(),
             Does::Copy => self.copy(first(), limits::VALUE_DEPTH / 2),
+            Does::ShallowCopy => self.copy(first(), 0),
             Does::Split => self.words(first()),
             Does::Join => {
                 let parts: Vec<_> = arguments
@@ -223,8 +224,12 @@ impl<'a> Machine<'a> {
                     _ if call.files => Flags::NONE,
                     _ => Flags::TEMPORARY,
                 };
-                let taint =
-                    self.through(taint.without(dropped), Passage::Call(callee.name), gained);
+                let mut taint = taint.without(dropped);
+                if call.files || call.does == Does::Open {
+                    let folder = self.taint_of_working_folder(invocation.arguments.at(0));
+                    taint = self.join(taint, folder);
+                }
+                let taint = self.through(taint, Passage::Call(callee.name), gained);
                 let is_scratch = call.files
                     && invocation
                         .arguments
@@ -256,7 +261,8 @@ impl<'a> Machine<'a> {
                 if let Some(text) = invocation.arguments.at(0) {
                     self.note_decoded(text);
                 }
-                self.unknown(plain)
+                let identity = self.identity_of_made(plain);
+                self.unknown(Unknown { identity, ..plain })
             }
             Does::Exists => self.test_existence(invocation, plain),
             Does::Unfollowed => {
@@ -335,10 +341,45 @@ impl<'a> Machine<'a> {
             }
             Does::Unknown => self.call_by_convention(invocation),
             _ if call.volatile => self.outcome(plain, gained),
-            _ => self.unknown(Unknown {
-                taint: taint.with(gained),
-                ..plain
-            }),
+            _ => {
+                let is_new = invocation.arguments.positional.is_empty()
+                    || callee.name.starts_with(char::is_uppercase);
+                let identity = if is_new && call.origin.is_none() {
+                    self.identity_of_made(plain)
+                } else {
+                    identity
+                };
+                self.unknown(Unknown {
+                    identity,
+                    taint: taint.with(gained),
+                    ..plain
+                })
+            }
+        }
+    }
+
+    /// Two like calls make two objects, and what is stored in one is not in the other. Only facts
+    /// need that. What follows from an option stays one value, so that tests of it agree.
+    fn identity_of_made(&mut self, made: Unknown<'a>) -> Identity {
+        match self.purpose {
+            Purpose::Facts if made.taint.options == 0 => made.identity.instance(self.next_serial()),
+            _ => made.identity,
+        }
+    }
+
+    /// What decides where a relative path leads.
+    fn taint_of_working_folder(&mut self, path: Option<Val<'a>>) -> Taint {
+        let start = path.map_or(".", Val::prefix);
+        let is_relative = !start.is_empty() && !start.starts_with(['/', '~']);
+        match self
+            .environment
+            .filter(|_| is_relative && self.purpose == Purpose::Facts)
+        {
+            Some(environment) => {
+                let folder = self.find(environment, Val::Str("PWD")).1;
+                self.taint(folder).only(Flags::NONE)
+            }
+            None => Taint::default(),
         }
     }
 

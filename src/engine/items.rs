@@ -97,7 +97,9 @@ impl<'a> Machine<'a> {
                 },
             );
         }
-        if key.is_constant() && !mapping.open.get() && present.check == Formula::FALSE {
+        // In code of check mode's own there is no real run to compare with.
+        let is_telling = present.check == Formula::FALSE || self.path.has_both_modes();
+        if key.is_constant() && !mapping.open.get() && is_telling {
             self.note_slip(Slip::MissingKey, !present);
         }
         let narrows = self.purpose == Purpose::Facts

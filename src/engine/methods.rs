@@ -2,7 +2,7 @@
 
 use super::calls::Arguments;
 use super::logic::Cond;
-use super::machine::Machine;
+use super::machine::{Machine, Purpose};
 use super::value::{Entry, Identity, Kind, Object, Sort, Unknown, Val};
 use crate::syntax::ir::Container;
 
@@ -106,6 +106,11 @@ impl<'a> Machine<'a> {
                 } else {
                     self.copy(this, 0)
                 };
+                // Equal sets share every member.
+                let are_equal = match (self.purpose, first) {
+                    (Purpose::Effects, Val::Object(_)) => self.equal(this, first),
+                    _ => Cond::NEVER,
+                };
                 if let Val::Object(result) = result {
                     self.remove_where(result, |machine, entry| {
                         let shared = machine.contains(
@@ -116,6 +121,7 @@ impl<'a> Machine<'a> {
                                 entry.value
                             },
                         );
+                        let shared = machine.logic.or(shared, are_equal);
                         if name.starts_with("difference") {
                             shared
                         } else {
@@ -137,7 +143,7 @@ impl<'a> Machine<'a> {
 
     /// An order that depends on something is a difference in what the list holds.
     pub fn reorder(&mut self, list: &'a Object<'a>, arguments: &Arguments<'a>) {
-        if self.purpose != super::machine::Purpose::Facts {
+        if self.purpose != Purpose::Facts {
             return;
         }
         let mut inputs: Vec<_> = arguments.keyed.iter().map(|entry| entry.value).collect();
@@ -190,14 +196,13 @@ impl<'a> Machine<'a> {
                     self.steps += self.length(object) as u32 / 2;
                     let mut entries = object.entries.borrow().clone();
                     for entry in entries.iter_mut().filter(|_| levels > 0) {
-                        if matches!(
-                            entry.value,
-                            Val::Choice(_)
-                                | Val::Object(Object {
-                                    kind: Kind::Container(_),
-                                    ..
-                                })
-                        ) {
+                        let is_copied = match entry.value {
+                            Val::Choice(_) => true,
+                            Val::Object(inner) => inner.class().is_none(),
+                            Val::Unknown(_) => self.purpose == Purpose::Facts,
+                            _ => false,
+                        };
+                        if is_copied {
                             entry.value = self.copy(entry.value, levels - 1);
                         }
                     }

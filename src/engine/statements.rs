@@ -1,9 +1,10 @@
 //! Runs statements.
 
+use super::builtins::Builtin;
 use super::logic::Cond;
 use super::machine::Machine;
-use super::value::{Sort, Val};
-use crate::syntax::ir::{Block, Expr, ExprId, Item, Operator, Stmt};
+use super::value::{Sort, Unknown, Val};
+use crate::syntax::ir::{Block, Container, Expr, ExprId, Item, Operator, Stmt};
 
 impl<'a> Machine<'a> {
     /// Runs the body of a function or file.
@@ -199,7 +200,7 @@ impl<'a> Machine<'a> {
             Operator::Union => "update",
             _ => "",
         };
-        let is_mutable = |case| matches!(case, Val::Object(object) if !in_place.is_empty() && object.class().is_none() && !object.is(crate::syntax::ir::Container::Tuple));
+        let is_mutable = |case| matches!(case, Val::Object(object) if !in_place.is_empty() && object.class().is_none() && !object.is(Container::Tuple));
         if self
             .cases_on(self.path, old, false)
             .iter()
@@ -207,6 +208,11 @@ impl<'a> Machine<'a> {
         {
             self.call_method_with(old, in_place, &[value]);
             return;
+        }
+        if let (Operator::Add, Val::Unknown(list)) = (operator, old)
+            && self.is_list(value)
+        {
+            self.note_change(list, value);
         }
         let new = match (operator, old, value) {
             // Kept in two parts, so that an addition on some paths becomes an optional part.
@@ -216,6 +222,17 @@ impl<'a> Machine<'a> {
             _ => self.binary(operator, old, value),
         };
         self.assign(target, new);
+    }
+
+    fn is_list(&mut self, value: Val<'a>) -> bool {
+        match value {
+            Val::Object(object) => object.is(Container::List),
+            Val::Unknown(Unknown {
+                sort: Sort::Option(index),
+                ..
+            }) => self.option_type(*index) == Some(Builtin::List),
+            _ => false,
+        }
     }
 
     fn delete(&mut self, target: ExprId) {

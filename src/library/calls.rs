@@ -15,6 +15,7 @@ pub enum Does {
     Pass,
     /// Gives a deep copy of its first argument.
     Copy,
+    ShallowCopy,
     /// Gives its first argument as text, such as JSON.
     Encode,
     /// Parses its first argument, and fails on an empty one.

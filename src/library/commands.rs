@@ -114,8 +114,12 @@ fn fits(pattern: &str, word: &str) -> bool {
 
 /// How many of the pattern's words there are, if it fits at the start of `words`.
 fn fit(pattern: &str, words: &[&str]) -> Option<usize> {
-    let mut parts = pattern.split(' ');
     let (first, mut later) = (words.first()?, words[1..].iter());
+    // Most patterns are ruled out by their first letter.
+    if !pattern.starts_with(['*', '?']) && pattern.as_bytes().first() != first.as_bytes().first() {
+        return None;
+    }
+    let mut parts = pattern.split(' ');
     if !fits(parts.next()?, first) {
         return None;
     }

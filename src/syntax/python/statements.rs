@@ -6,8 +6,8 @@ use super::expressions::operator;
 use super::{Lowering, span};
 use crate::source::Span;
 use crate::syntax::ir::{
-    Block, Comparison, Expr, ExprId, Handler, Imported, Item, Parameter, ParameterKind, ScopeKind,
-    Stmt,
+    Block, Comparison, Container, Expr, ExprId, Handler, Imported, Item, Parameter, ParameterKind,
+    ScopeKind, Stmt,
 };
 
 /// The variable at the root of `a.b[c].d(...)`.
@@ -20,6 +20,21 @@ fn root(mut expr: &ast::Expr) -> Option<&ast::ExprName> {
             ast::Expr::Call(call) => &call.func,
             _ => return None,
         };
+    }
+}
+
+/// `contextlib.suppress`, which is another way to write a `try`.
+fn is_suppress(callee: &ast::Expr) -> bool {
+    match callee {
+        ast::Expr::Name(name) => name.id == "suppress",
+        ast::Expr::Attribute(member) => {
+            member.attr.id == "suppress"
+                && member
+                    .value
+                    .as_name_expr()
+                    .is_some_and(|module| module.id == "contextlib")
+        }
+        _ => false,
     }
 }
 
@@ -295,6 +310,28 @@ impl<'a> Lowering<'a> {
         let Some((item, rest)) = items.split_first() else {
             return self.statements(body);
         };
+        if let ast::Expr::Call(call) = &item.context_expr
+            && is_suppress(&call.func)
+        {
+            let items = self.elements(&call.arguments.args);
+            let classes = Expr::Literal {
+                kind: Container::Tuple,
+                items,
+                constant: false,
+            };
+            let handler = Handler {
+                catches: Some(self.ir.expr(classes, span(call))),
+                target: None,
+                body: Block::default(),
+            };
+            let statement = Stmt::Try {
+                body: self.block_of(span(item), |this| this.with_statement(rest, body)),
+                handlers: self.ir.handlers([handler]),
+                otherwise: Block::default(),
+                finally: Block::default(),
+            };
+            return self.ir.stmt(statement);
+        }
         let statement = Stmt::With {
             context: self.expr(&item.context_expr),
             target: item

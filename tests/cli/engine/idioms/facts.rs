@@ -154,3 +154,74 @@ module.exit_json(ansible_facts=dict(master=HOLE))
     ];
     assert_field("stability", code, &rows);
 }
+
+#[test]
+fn an_option_shapes_only_the_object_that_it_goes_into() {
+    let code = "
+import configparser, copy, json, os
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(extra=dict(type='list')))
+extra = module.params['extra']
+parser, names = configparser.ConfigParser(), os.listdir('/etc')
+settings = dict(agent=json.load(open('/etc/agent')))
+HOLE
+module.exit_json(ansible_facts=dict(a=parser.sections(), b=names, c=settings))
+";
+    let rows = [
+        ("parser.read(extra)", "extra"),
+        ("configparser.ConfigParser().read(extra)", "none"),
+        ("json.load(open('/etc/agent'))['extra'] = extra", "none"),
+        ("copy.deepcopy(settings)['agent']['extra'] = extra", "none"),
+        ("copy.copy(settings)['agent']['extra'] = extra", "extra"),
+        ("alias = names; alias += extra", "extra"),
+        ("alias = names; alias = alias + extra", "none"),
+    ];
+    assert_shaping(code, &rows);
+}
+
+#[test]
+fn an_option_shapes_by_where_a_search_goes() {
+    let code = "
+import contextlib, os
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(place=dict()))
+place, found = module.params['place'], []
+HOLE
+module.exit_json(ansible_facts=dict(found=found))
+";
+    let rows = [
+        (
+            "for _, folders, files in os.walk('/etc'):\n folders[:] = [f for f in folders if f != place]\n found += files",
+            "place",
+        ),
+        (
+            "for _, folders, files in os.walk('/etc'):\n folders.sort()\n found += files",
+            "none",
+        ),
+        ("os.chdir(place); found = open('VERSION').read()", "place"),
+        ("os.chdir(place); found = open('/etc/issue').read()", "none"),
+        (
+            "with contextlib.suppress(OSError):\n os.stat(place)\n found = True",
+            "place",
+        ),
+    ];
+    assert_shaping(code, &rows);
+}
+
+#[test]
+fn names_zipped_with_their_own_values_only_select() {
+    let code = "
+import platform
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict(subset=dict(type='list', choices=['os', 'cpu'], default=['os'])))
+names, readers = module.params['subset'], dict(os=platform.system, cpu=platform.machine)
+module.exit_json(ansible_facts=dict(zip(names, [HOLE for name in names])))
+";
+    assert_shaping(
+        code,
+        &[
+            ("readers[name]()", "selects"),
+            ("readers[name](names)", "subset"),
+        ],
+    );
+}

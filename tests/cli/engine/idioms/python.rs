@@ -268,3 +268,91 @@ module.exit_json(changed=True)
 ";
     assert_rules(code, &[("PRESENT", MUTATION), ("ABSENT", SILENT)]);
 }
+
+#[test]
+fn a_guard_on_whether_sets_differ_covers_their_difference() {
+    let code = "
+wanted, present = set(module.params['tags']), set(os.listdir(name))
+added, dropped = wanted - present, present - wanted
+if module.check_mode and HOLE:
+    module.exit_json(changed=True)
+for file in dropped:
+    os.remove(file)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("wanted != present", SILENT),
+        ("len(added) + len(dropped) > 0", SILENT),
+        ("len(added) > 0", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn automatic_members_of_an_enumeration_differ() {
+    let code = "
+import enum
+class Mode(enum.Enum):
+    PREVIEW = enum.auto()
+    APPLY = enum.auto()
+mode = Mode.PREVIEW if module.check_mode else Mode.APPLY
+if mode is Mode.HOLE:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    assert_rules(code, &[("APPLY", SILENT), ("PREVIEW", MUTATION)]);
+}
+
+#[test]
+fn a_suppressed_exception_leaves_only_its_block() {
+    let code = "
+from contextlib import suppress
+class Preview(Exception):
+    pass
+with suppress(HOLE):
+    if module.check_mode:
+        raise Preview()
+os.remove(name)
+module.exit_json(changed=True)
+";
+    assert_rules(code, &[("Preview", MUTATION), ("KeyError", SILENT)]);
+}
+
+#[test]
+fn a_class_that_stands_in_needs_what_is_read_of_it() {
+    let code = "
+class Real:
+    removed = seen = ()
+class Preview:
+    seen = ()
+backend = Preview() if module.check_mode else Real()
+module.exit_json(names=HOLE)
+";
+    let rows = [
+        ("backend.removed", CRASH),
+        ("backend.seen", SILENT),
+        ("getattr(backend, 'removed', [])", SILENT),
+        (
+            "backend.removed if hasattr(backend, 'removed') else []",
+            SILENT,
+        ),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_key_that_check_mode_sets_on_one_path_may_be_missing_on_another() {
+    let code = "
+result = {}
+if os.path.exists(name):
+    result['size'] = 1
+elif not module.check_mode:
+    os.mkdir(name)
+    result['size'] = 0
+module.exit_json(size=HOLE)
+";
+    assert_rules(
+        code,
+        &[("result['size']", CRASH), ("result.get('size')", SILENT)],
+    );
+}
