@@ -32,10 +32,18 @@ library:
               xmlrpc.client.ServerProxy, ansible.module_utils.six.moves.xmlrpc_client.ServerProxy, smtplib.SMTP, smtplib.SMTP_SSL,
               ftplib.FTP, pyVim.connect.SmartConnect, pysnmp.entity.rfc3413.oneliner.cmdgen.CommandGenerator, dns.resolver.Resolver,
               cs.CloudStack, heroku3.from_key, hpilo.Ilo, infinisdk.InfiniBox, jnpr.junos.Device, nomad.Nomad, packet.Manager,
-              purestorage.FlashArray, purity_fb.PurityFb, pyghmi.ipmi.command.Command, pyone.OneServer, pypureomapi.Omapi,
+              purestorage.FlashArray, purity_fb.PurityFb, pyghmi.ipmi.command.Command, pyone.OneServer, pyone.server.OneServer, pypureomapi.Omapi,
               solidfire.factory.ElementFactory.create, storops.UnitySystem, storops.VNXSystem, ucsmsdk.ucshandle.UcsHandle,
               netmiko.ConnectHandler, netapp_lib.api.zapi.zapi.NaServer, vmware.vapi.vsphere.client.create_vsphere_client, SoftLayer.create_client_from_env]
     - {does: read, origin: external, names: [dns.resolver.resolve, dns.resolver.query]}
+
+    # oVirt's services lead to other services, and write through methods named like a list's.
+    - {does: connect, returns: ovirt.Service, names: [ovirtsdk4.Connection]}
+    - {returns: ovirt.Service, names: [ovirt.Service.*]}
+    - {does: read, origin: external, of: ovirt.Service, names: [get, list, follow_link, search, test, authenticate, close]}
+    - does: write
+      of: ovirt.Service
+      names: [add, update, remove, start, stop, shutdown, reboot, suspend, activate, deactivate, migrate, move, copy, export, restore]
 
     # Clients of the host's own daemons and databases.
     - does: connect

@@ -353,7 +353,7 @@ library:
     - {names: [scutil], reads: [--get], writes: [--set], otherwise: unknown}
     - {names: [systemsetup, networksetup], reads: [-get*, -list*], writes: [-set*], otherwise: unknown}
     - {otherwise: writes, names: [chdev, mkdev, rmdev, cfgmgr, crfs, chfs, rmfs, mknfsmnt, mkitab, chitab, rmitab, mkvg, extendvg, reducevg,
-       varyonvg, varyoffvg, mklv, chlv, extendlv, rmlv, mksysb, startsrc, stopsrc]}
+       varyonvg, varyoffvg, mklv, swinstall, swremove, chlv, extendlv, rmlv, mksysb, startsrc, stopsrc]}
     - {names: [installp], clusters: true, dry_run: [-p, -l, -L, -s], writes: [-a, -u, -c, -r], otherwise: unknown}
     - {names: [dladm, ipadm, flowadm], reads: [show-*], writes: [create-*, delete-*, set-*, reset-*, add-*, remove-*, enable-*, disable-*, up-*, down-*]}
     - {names: [beadm, bectl, zoneadm, vmadm, imgadm, nictagadm], reads: [list, get, lookup, info, show, exists, avail],

@@ -12,7 +12,7 @@ library:
     writing_verbs: [create, delete, destroy, modify, update, remove, put, patch, attach, detach, associate, disassociate,
                     terminate, reboot, restart, rename, install, uninstall, upgrade, enable, disable, register, deregister,
                     unregister, revoke, grant, upload, purge, eradicate, resize, reconfigure, reconfig, untag, undefine,
-                    deallocate, upsert, drop, shutdown, poweroff, poweron, erase]
+                    deallocate, upsert, drop, shutdown, poweroff, poweron, erase, alter, unarchive]
     # These write only where the module guards a like call, or reports a change whenever it makes one.
     ambiguous_verbs: [add, set, post, start, stop, save, apply, import, move, copy, clone, reset, reload, refresh, replace,
                       restore, tag, edit, write, insert, push, pull, run, deploy, publish, activate, deactivate, assign,
@@ -49,7 +49,7 @@ library:
     # Any word of a helper that may end the run.
     failing_words: [fail, error, raise, die, abort, exception, fatal]
     # Methods of a client that carry any operation. Their first argument names it.
-    dispatchers: [send, send_request, send_command, send_commands, run, run_command, run_commands, run_cmd]
+    dispatchers: [send, send_request, send_command, send_commands, run, run_command, run_commands, run_cmd, call_api, invoke_api]
     # Methods of a client that leave their answer in it, to be read from an attribute.
     answer_keeping_methods: [search]
     # Ancestors that add nothing to a class.

@@ -89,6 +89,7 @@ impl<'a> Machine<'a> {
             arguments,
             identity,
             taint,
+            ..
         } = *invocation;
         let plain = Unknown {
             sort: Sort::Foreign,
@@ -109,9 +110,11 @@ impl<'a> Machine<'a> {
             }
             return result;
         }
+        // What a service gave has methods, however they are spelt.
         let is_class = callee
             .name
-            .starts_with(|initial: char| initial.is_ascii_uppercase());
+            .starts_with(|initial: char| initial.is_ascii_uppercase())
+            && !callee.taint.has(Flags::EXTERNAL);
         let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
         let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
         let is_factory = is_library

@@ -39,7 +39,7 @@ pub fn subjects<'a>(call: &Call, invocation: &Invocation<'a, '_>) -> Vec<Val<'a>
 impl<'a> Machine<'a> {
     /// The current paths, less check mode where the call is told of it.
     pub fn unless_told(&self, invocation: &Invocation) -> Cond {
-        let check = if invocation.taint.has(Flags::MODE) {
+        let check = if invocation.is_told {
             Formula::FALSE
         } else {
             self.path.check
@@ -298,14 +298,17 @@ impl<'a> Machine<'a> {
         self.observed(Unknown { taint, ..plain })
     }
 
+    fn is_about_a_handle(&self, invocation: &Invocation) -> bool {
+        invocation
+            .callee
+            .parent
+            .is_some_and(|receiver| self.library.makes_a_handle(receiver.name))
+    }
+
     /// A method of a client, or of what one returned, goes by the conventions of its name.
     pub fn judge_remote_call(&mut self, invocation: &Invocation<'a, '_>, is_client: bool) {
         let (library, name) = (self.library, invocation.callee.name);
-        if invocation
-            .callee
-            .parent
-            .is_some_and(|receiver| library.makes_a_handle(receiver.name))
-        {
+        if self.is_about_a_handle(invocation) {
             return;
         }
         let mut methods = self.http_methods(invocation.arguments);
@@ -343,6 +346,18 @@ impl<'a> Machine<'a> {
     /// `client.call("create_volume", ...)` and `connection.send("no shutdown")` name what they do.
     fn judge_dispatch(&mut self, invocation: &Invocation<'a, '_>) {
         let name = invocation.callee.name;
+        if self.library.is_dispatcher(name)
+            && let Some(operation) = self.ordered_operation(invocation.arguments)
+        {
+            self.record.judged_texts += 1;
+            let action = format!("calls `{name}` with `{operation}`");
+            return self.note_effect(
+                self.unless_told(invocation),
+                Certainty::Named,
+                Means::Request,
+                &action,
+            );
+        }
         let operation = match invocation.arguments.values().next() {
             // Of several commands, the first may open a session that holds back the rest.
             Some(Val::Object(list))
@@ -380,6 +395,7 @@ impl<'a> Machine<'a> {
         let name = invocation.callee.name;
         match self.library.judge_name(name) {
             Some(Verb::Reads) => {}
+            _ if self.is_about_a_handle(invocation) => {}
             Some(Verb::Writes) if invocation.taint.has(Flags::CONNECTION | Flags::EXTERNAL) => {
                 self.note_call(self.unless_told(invocation), Certainty::Suspected, name);
             }

@@ -17,6 +17,8 @@ pub struct Invocation<'a, 'b> {
     pub arguments: &'b Arguments<'a>,
     pub identity: Identity,
     pub taint: Taint,
+    /// Whether it is told of check mode, and so is taken to honour it.
+    pub is_told: bool,
 }
 
 pub fn origin_flags(origin: Option<Origin>, volatile: bool) -> Flags {
@@ -32,6 +34,25 @@ pub fn origin_flags(origin: Option<Origin>, volatile: bool) -> Flags {
     } else {
         flags
     }
+}
+
+/// An object that only the real run has made or fetched anew tells a call nothing about the mode.
+fn without_real_replies(mut value: Val) -> Val {
+    let is_reply = |value| match value {
+        Val::Unknown(unknown) => matches!(unknown.sort, Sort::Reply | Sort::Foreign),
+        // What a helper may have stored, had it been run to its end.
+        Val::Choice(stored) => {
+            matches!(stored.then, Val::Unknown(unknown) if unknown.taint.has(Flags::SKIPPED))
+        }
+        _ => false,
+    };
+    while let Val::Choice(choice) = value
+        && choice.cond.check == Formula::FALSE
+        && is_reply(choice.then)
+    {
+        value = choice.otherwise;
+    }
+    value
 }
 
 impl Entry<'_> {
@@ -143,6 +164,27 @@ impl<'a> Machine<'a> {
         callee: &'a Unknown<'a>,
         arguments: &'b Arguments<'a>,
     ) -> Invocation<'a, 'b> {
+        let (identity, taint) = self.inputs(callee, arguments);
+        let is_told = taint.has(Flags::MODE) && {
+            let mut plain = arguments.clone();
+            let keyed = plain.keyed.iter_mut().map(|entry| &mut entry.value);
+            plain
+                .positional
+                .iter_mut()
+                .chain(keyed)
+                .for_each(|value| *value = without_real_replies(*value));
+            self.inputs(callee, &plain).1.has(Flags::MODE)
+        };
+        Invocation {
+            callee,
+            arguments,
+            identity,
+            taint,
+            is_told,
+        }
+    }
+
+    fn inputs(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> (Identity, Taint) {
         let library = self.library;
         let is_input = |entry: &&Entry| !entry.is_tuning(library);
         let keyed = arguments
@@ -186,12 +228,10 @@ impl<'a> Machine<'a> {
         if !matches!(callee.sort, Sort::Library(_)) {
             taint = taint.without(Flags::ENVIRONMENT);
         }
-        Invocation {
-            callee,
-            arguments,
+        (
             identity,
-            taint: self.join(taint, callee.taint.without(Flags::ENVIRONMENT)),
-        }
+            self.join(taint, callee.taint.without(Flags::ENVIRONMENT)),
+        )
     }
 
     fn call_described(&mut self, call: &'a Call, invocation: &Invocation<'a, '_>) -> Val<'a> {

@@ -1,5 +1,7 @@
 //! Loops. Known members are visited one by one; one pass stands for any number of unknown ones.
 
+use std::cell::Cell;
+
 use smallvec::SmallVec;
 
 use super::limits;
@@ -39,8 +41,11 @@ impl<'a> Machine<'a> {
                     machine.pass(stand_in, target, body);
                     break;
                 }
+let (blank, before) = (machine.blank_variables(*member), (machine.mark(), machine.active.broke_on, machine.active.returned_on));
                 machine.pass(*member, target, body);
-                if let Some(another) = machine.second_member(*member) {
+let is_undisturbed = before == (machine.mark(), machine.active.broke_on, machine.active.returned_on);
+let carries_state = is_undisturbed && blank.iter().any(|slot| matches!(slot.get(), Val::Choice(choice) if !choice.then.is_constant() || matches!(choice.then, Val::Str(_))));
+                if let Some(another) = machine.second_member(*member, carries_state) {
                     machine.pass(another, target, body);
                 }
             }
@@ -73,12 +78,28 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// The variables in which a parser of a small module may keep its state: those that hold
+    /// `None` or an empty text as its loop starts.
+    fn blank_variables(&self, member: Entry<'a>) -> SmallVec<[&'a Cell<Val<'a>>; 4]> {
+        let is_affordable =
+            member.many && self.summarising == 0 && self.spent() < limits::SMALL_MODULE;
+        let slots = if is_affordable {
+            self.active.frame.slots
+        } else {
+            &[]
+        };
+        slots
+            .iter()
+            .filter(|slot| matches!(slot.get(), Val::None | Val::Str("")))
+            .collect()
+    }
+
     /// A second pass shows what one pass leaves for the next, as a parser's current section.
-    fn second_member(&mut self, first: Entry<'a>) -> Option<Entry<'a>> {
+    fn second_member(&mut self, first: Entry<'a>, carries_state: bool) -> Option<Entry<'a>> {
         let Val::Unknown(unknown) = first.value else {
             return None;
         };
-        if self.purpose != Purpose::Facts
+        if self.purpose != Purpose::Facts && !carries_state
             || !first.many
             || self.summarising > 1
             || unknown.taint.is_input()

@@ -132,6 +132,8 @@ pub struct Record<'a> {
     pub reads: rustc_hash::FxHashMap<u64, usize>,
     /// The paths whose existence was tested, each with the answer.
     pub looked_for: Vec<(Val<'a>, Val<'a>)>,
+    /// The newest test before the first call that only the real run makes and that was not followed.
+    pub first_real_gap: Option<AtomId>,
     /// Check mode looks at the target with code of its own.
     pub predicts: bool,
     /// Some conditions of the run were too large to keep exact.
@@ -172,6 +174,9 @@ impl<'a> Machine<'a> {
         }
         // What check mode does is meant to change nothing.
         if self.path.depends_on_mode() {
+            self.record
+                .first_real_gap
+                .get_or_insert(self.logic.newest_atom());
             self.disturb(Cond {
                 check: Formula::FALSE,
                 ..self.path

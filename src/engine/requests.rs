@@ -8,7 +8,7 @@ use super::machine::{Machine, Purpose};
 use super::record::{Certainty, Means};
 use super::taint::{Flags, Passage};
 use super::value::{Sort, Unknown, Val};
-use crate::library::{Judgement, Verb};
+use crate::library::{HOLE, Request, Verb};
 
 impl<'a> Machine<'a> {
     /// The constant words among a call's arguments, and those of its body's `method` or `action`.
@@ -18,14 +18,7 @@ impl<'a> Machine<'a> {
             for (_, case) in self.cases_on(self.path, value, false) {
                 let text = match case {
                     Val::Str(_) | Val::Text(_) => self.known_text(case),
-                    Val::Object(body) if body.is_keyed() => self.operation_named_in(body),
-                    Val::Unknown(unknown) => self
-                        .encoded
-                        .get(&unknown.identity.exact)
-                        .copied()
-                        .map(|body| self.operation_named_in(body))
-                        .unwrap_or_default(),
-                    _ => continue,
+                    _ => self.operation_named_in(case),
                 };
                 words.extend([" ", &text]);
             }
@@ -33,8 +26,27 @@ impl<'a> Machine<'a> {
         words
     }
 
-    fn operation_named_in(&mut self, body: &'a super::value::Object<'a>) -> String {
+    /// The operation that a call's body names, as JSON-RPC's `method` does, unless it reads.
+    pub fn ordered_operation(&mut self, arguments: &Arguments<'a>) -> Option<String> {
+        arguments.values().find_map(|body| {
+            let body = self.settled(body);
+            let named = self.operation_named_in(body);
+            let operation = named.trim();
+            let verb = self
+                .library
+                .judge_name(operation)
+                .filter(|_| !operation.contains(' '))?;
+            (verb != Verb::Reads).then(|| operation.replace(HOLE, "…"))
+        })
+    }
+
+    fn operation_named_in(&mut self, body: Val<'a>) -> String {
         let mut words = String::new();
+        let body = match body {
+            Val::Object(body) if body.is_keyed() => body,
+            Val::Unknown(text) if let Some(&body) = self.encoded.get(&text.identity.exact) => body,
+            _ => return words,
+        };
         for entry in self.entries(body) {
             if entry
                 .key
@@ -93,12 +105,18 @@ impl<'a> Machine<'a> {
             self.path = paths;
             self.record.judged_texts += 1;
             let words = self.told_words(invocation.arguments);
+            let has_order =
+                verb == Verb::MayWrite && self.ordered_operation(invocation.arguments).is_some();
             let callers = self.here.calls().map(|call| call.function.name());
-            let certainty = match self.library.judge_request(&method, verb, &words, callers) {
-                Judgement::Reads => continue,
-                Judgement::Writes => Certainty::Sure,
-                _ if self.adds_to_what_was_fetched(&words) => Certainty::Named,
-                _ => Certainty::Suspected,
+            let certainty = match self
+                .library
+                .judge_request(&method, verb, &words, has_order, callers)
+            {
+                Request::Writes => Certainty::Sure,
+                Request::Reads => continue,
+                Request::IsNamedAsWrite => Certainty::Named,
+                Request::MayWrite if self.adds_to_what_was_fetched(&words) => Certainty::Named,
+                Request::MayWrite => Certainty::Suspected,
             };
             self.note_effect(
                 self.unless_told(invocation),
@@ -147,6 +165,7 @@ impl<'a> Machine<'a> {
             arguments,
             identity,
             taint,
+            ..
         } = *invocation;
         let mut methods = match method {
             Some(method) => vec![(self.path, method.to_owned())],

@@ -99,7 +99,7 @@ impl<'a> Machine<'a> {
         self.record.transactions.autocommit = self.logic.any(elsewhere, here);
     }
 
-    /// The paths of check mode on which a statement is committed before any rollback.
+    /// The paths of check mode on which a change is committed before any rollback.
     pub fn committed_in_check_mode(&mut self, statement: &Effect<'a>) -> Formula {
         let (mut open, mut committed) = (statement.paths.check, Formula::FALSE);
         for end in self.record.transactions.ends.clone() {

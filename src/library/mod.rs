@@ -15,6 +15,7 @@ use serde::Deserialize;
 pub use self::calls::{Call, Does, Node, Origin};
 use self::commands::Command;
 use self::programs::Programs;
+pub use self::requests::Request;
 pub use self::sql::Statement;
 use self::words::Words;
 pub use self::words::{OptionRole, Verb};

@@ -3,7 +3,16 @@
 use smallvec::SmallVec;
 
 use super::words::{any_word, ends_in, has, parts};
-use super::{HOLE, Judgement, Library, Verb};
+use super::{HOLE, Library, Verb};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Request {
+    Reads,
+    MayWrite,
+    /// A POST whose operation, or the function that sends it, has a verb that writes.
+    IsNamedAsWrite,
+    Writes,
+}
 
 /// The parts of an address's path, last first.
 fn segments(address: &str) -> impl Iterator<Item = &str> + Clone {
@@ -34,13 +43,11 @@ impl Library {
         name: &str,
         method: Verb,
         told: &str,
+        has_order: bool,
         callers: impl Iterator<Item = &'a str>,
-    ) -> Judgement {
+    ) -> Request {
         let callers: SmallVec<[&str; 8]> = callers.collect();
-        let is_login = |name: &str| {
-            any_word(&self.words.login_options, name)
-                || any_word(&self.words.harmless_nouns, name) && method == Verb::MayWrite
-        };
+        let is_login = |name: &str| any_word(&self.words.login_options, name);
         let last_segment = told
             .split_whitespace()
             .filter_map(|text| segments(text).find(|segment| *segment != HOLE));
@@ -51,7 +58,7 @@ impl Library {
                 .contains(word.split(['(', '{']).next().unwrap_or_default())
         };
         if told.split_whitespace().any(is_mutation) {
-            return Judgement::Writes;
+            return Request::Writes;
         }
         let ends_its_own = |address| {
             segments(address).take(2).any(|segment| {
@@ -62,7 +69,7 @@ impl Library {
             })
         };
         if name == "DELETE" && told.split_whitespace().any(ends_its_own) {
-            return Judgement::Reads;
+            return Request::Reads;
         }
         let asks = |text: &str| any_word(&self.words.reading_requests, text);
         if last_segment
@@ -73,10 +80,10 @@ impl Library {
                     || matches!(*name, "__exit__" | "__aexit__")
             })
         {
-            return Judgement::Reads;
+            return Request::Reads;
         }
         if method == Verb::Writes {
-            return Judgement::Writes;
+            return Request::Writes;
         }
         let is_writing_word =
             |word: &str| self.http_method(word).is_none() && self.verb(word) == Some(Verb::Writes);
@@ -92,16 +99,27 @@ impl Library {
         if last_segment.flat_map(parts).any(is_writing_word)
             || told.split(['?', '&', ' ']).any(is_order)
         {
-            return Judgement::Writes;
+            return Request::Writes;
+        }
+        if has_order {
+            return Request::IsNamedAsWrite;
         }
         // The function nearest to the request that says anything: `get_user` inside `create_user`.
+        // A word in the middle, as in `with_token_retry`, is not what a function is for.
+        let asks_by_name = |name: &str| {
+            parts(name)
+                .take(1)
+                .chain(parts(name).last())
+                .any(|word| asks(word) || is_login(word))
+        };
         let telling = callers
             .iter()
-            .find(|name| is_login(name) || asks(name) || parts(name).any(is_writing_word));
+            .find(|name| asks_by_name(name) || parts(name).any(is_writing_word));
         match telling {
-            Some(name) if is_login(name) || !parts(name).any(is_writing_word) => Judgement::Reads,
-            None if asks(told) => Judgement::Reads,
-            _ => Judgement::MayWrite,
+            Some(name) if is_login(name) || !parts(name).any(is_writing_word) => Request::Reads,
+            Some(name) if parts(name).take(1).any(is_writing_word) => Request::IsNamedAsWrite,
+            None if asks(told) => Request::Reads,
+            _ => Request::MayWrite,
         }
     }
 

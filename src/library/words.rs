@@ -203,6 +203,7 @@ impl Library {
 
     pub fn is_client_name(&self, name: &str) -> bool {
         ends_in(&self.words.client_names, name)
+            && !self.is_dispatcher(name)
             && (name.starts_with(char::is_uppercase)
                 || self.judge_name(name) != Some(Verb::Writes) && !name.starts_with("delete"))
     }

@@ -323,7 +323,11 @@ impl Machine<'_> {
             let first = self.logic.exactly_all(unwritten, writes)?;
             if first != Formula::FALSE {
                 let mut later = self.atoms_of(real);
-                later.retain(|&atom| atom > effect.last_test && !self.is_about_option(atom));
+                // A call that was not followed may have been the first write.
+                let last_test = effect
+                    .last_test
+                    .min(self.record.first_real_gap.unwrap_or(AtomId::MAX));
+                later.retain(|&atom| atom > last_test && !self.is_about_option(atom));
                 let certain = self.certain(real, &later)?;
                 let certain = self.logic.all(first, certain);
                 (reported, unwritten) = (

@@ -83,9 +83,8 @@ impl<'a> Machine<'a> {
         });
         let is_explained = self.logic.all(changed.real, !suspected) == Formula::FALSE;
         effects.into_iter().rev().find(|effect| {
-            is_explained
-                && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
-                && (unchanged.real == Formula::FALSE || !self.is_routine(effect))
+            self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
+                && (is_explained && unchanged.real == Formula::FALSE || !self.is_routine(effect))
         })
     }
 
@@ -93,6 +92,9 @@ impl<'a> Machine<'a> {
     /// change whenever it makes it.
     fn is_borne_out(&mut self, effect: &Effect<'a>) -> bool {
         if effect.certainty == Certainty::Sure {
+            return true;
+        }
+        if effect.means == Means::Call && self.committed_in_check_mode(effect) != Formula::FALSE {
             return true;
         }
         // A call that is made as a matter of routine carries reads too, wherever else it is made.
@@ -172,7 +174,30 @@ impl<'a> Machine<'a> {
         let sure = self.for_all(paths, |machine, atom| {
             machine.is_doubtful(atom) && (!is_blind || machine.hides_mode(atom))
         });
-        self.confirmed(sure, Flags::MODE, &[|cond| cond.check], effect.failures)
+        match self.confirmed(sure, Flags::MODE, &[|cond| cond.check], effect.failures) {
+            Formula::FALSE if self.record.is_blurred && self.is_plainly_unguarded(effect) => sure,
+            confirmed => confirmed,
+        }
+    }
+
+    /// Whether the mode has no say in a write that stands in the module's own file. That needs no
+    /// example path: without one the real run could not write there either.
+    fn is_plainly_unguarded(&mut self, effect: &Effect<'a>) -> bool {
+        let own = self
+            .subject
+            .code
+            .is_some_and(|code| std::ptr::eq(code.program, effect.here.site.program));
+        let earlier = &self.record.failures[..effect.failures.min(self.record.failures.len())];
+        own && effect.means.is_call()
+            && !effect.paths.depends_on_mode()
+            && earlier
+                .iter()
+                .all(|failure| !failure.depends_on_mode() || failure.check == Formula::FALSE)
+            && self
+                .logic
+                .tests_in(&[effect.paths.check], &Default::default())
+                .into_iter()
+                .all(|atom| !self.hides_mode(atom))
     }
 
     pub(super) fn writes(&mut self) -> Vec<Write> {

@@ -196,3 +196,100 @@ module.exit_json(changed=False)
     ];
     assert_rules(code, &rows);
 }
+
+#[test]
+fn a_remote_procedure_goes_by_the_name_in_its_body() {
+    let code = "
+import json, requests
+from ansible.module_utils.connection import Connection
+def over_http(operation):
+    return requests.post(name + '/session/json', data=json.dumps(dict(method=operation)))
+def over_plugin(operation):
+    return Connection(module._socket_path).send_request(data=dict(method=operation))
+if over_http('group_find'):
+    HOLE
+if not module.check_mode:
+    over_http('user_add')
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("over_http('group_del')", MUTATION),
+        ("over_http('group_show')", SILENT),
+        ("over_plugin('host.update')", MUTATION),
+        ("over_plugin('host.get')", SILENT),
+        ("over_plugin('user.login')", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_post_goes_by_the_function_that_sends_it() {
+    let code = "
+import requests
+def with_token_retry():
+    return requests.post(name + '/rest/drives')
+def create_drive():
+    with_token_retry()
+def list_drives():
+    with_token_retry()
+if module.params['force']:
+    HOLE()
+if not module.check_mode:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    assert_rules(code, &[("create_drive", MUTATION), ("list_drives", SILENT)]);
+}
+
+#[test]
+fn a_capital_letter_makes_no_class_of_a_services_method() {
+    let code = "
+import acme_sdk
+content = acme_sdk.Service(acme_sdk.connect(name)).content
+cluster = acme_sdk.find(content, name)
+if not cluster:
+    module.exit_json(changed=False)
+cluster.HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("ReconfigureCluster(name)", MUTATION),
+        ("CreateContainerView().Destroy()", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn only_the_flag_tells_a_call_of_check_mode() {
+    let code = "
+import acme_sdk
+client = acme_sdk.Client()
+pool = client.get_pool(name)
+if not module.check_mode:
+    pool = client.refresh_pool(name)
+client.HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("add_block(pool); client.commit()", MUTATION),
+        (
+            "add_block(pool, dry_run=module.check_mode); client.commit()",
+            SILENT,
+        ),
+        ("add_block(pool)", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_subclass_of_a_session_sends_requests() {
+    let code = "
+import requests
+class Daemon(requests.Session):
+    def __init__(self):
+        super().__init__()
+Daemon().HOLE(name)
+module.exit_json()
+";
+    assert_rules(code, &[("delete", MUTATION), ("get", SILENT)]);
+}

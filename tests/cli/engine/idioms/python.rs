@@ -356,3 +356,22 @@ module.exit_json(size=HOLE)
         &[("result['size']", CRASH), ("result.get('size')", SILENT)],
     );
 }
+
+#[test]
+fn a_parser_fills_its_table_from_the_second_line_on() {
+    let code = "
+states, current = {}, ''
+for line in module.run_command('acme list')[1].splitlines():
+    if line.startswith('id:'):
+        current = line[3:]
+    elif current:
+        states[current] = line
+if name in states and HOLE:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    assert_rules(
+        code,
+        &[("True", MUTATION), ("not module.check_mode", SILENT)],
+    );
+}
