@@ -253,6 +253,21 @@ impl Machine<'_> {
         Some(self.logic.all(reports.this, !opposite))
     }
 
+    /// Takes the failures that only the real run meets out of its report, as paths do not remember them.
+    fn without_failures(&mut self, real: Reports, locality: &mut Locality) -> Option<Reports> {
+        let atoms = self.logic.support(real.opposite);
+        let mut opposite = real.opposite;
+        for failure in self.record.failures.clone() {
+            if failure.check == Formula::FALSE && !opposite.is_constant() {
+                let failed = self.logic.localised(failure.real, locality)?;
+                if atoms.contains(&self.logic.top(failed)) {
+                    opposite = self.logic.exactly_all(opposite, !failed)?;
+                }
+            }
+        }
+        Some(Reports { opposite, ..real })
+    }
+
     fn difference(&mut self, question: &Question, locality: &mut Locality) -> Option<Formula> {
         let (check, real) = (
             self.localised(question.check, locality)?,
@@ -322,6 +337,15 @@ impl Machine<'_> {
             let writes = self.logic.localised(effect.paths.real, locality)?;
             let first = self.logic.exactly_all(unwritten, writes)?;
             if first != Formula::FALSE {
+                // If tests of its own lead to the write, they may secretly agree with check mode's.
+                let own_tests = self.logic.support(writes);
+                let real = match own_tests
+                    .into_iter()
+                    .all(|atom| self.is_exception(atom) || self.is_about_option(atom))
+                {
+                    true => self.without_failures(real, locality).unwrap_or(real),
+                    false => real,
+                };
                 let mut later = self.atoms_of(real);
                 // A call that was not followed may have been the first write.
                 let last_test = effect

@@ -74,3 +74,19 @@ module.exit_json(changed=changed)
 ";
     assert_conditions(code, CONDITIONS);
 }
+
+#[test]
+fn a_write_that_either_changes_or_fails_is_a_change() {
+    let code = "
+changed = False
+if os.path.exists(name):
+    if module.check_mode:
+        module.exit_json(changed=HOLE)
+    if module.run_command(['rm', name])[0] == 0:
+        changed = True
+    else:
+        module.fail_json(msg='it stays')
+module.exit_json(changed=changed)
+";
+    assert_rules(code, &[("False", CHANGED), ("True", SILENT)]);
+}
