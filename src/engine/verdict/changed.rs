@@ -338,13 +338,15 @@ impl Machine<'_> {
             let first = self.logic.exactly_all(unwritten, writes)?;
             if first != Formula::FALSE {
                 // If tests of its own lead to the write, they may secretly agree with check mode's.
-                let own_tests = self.logic.support(writes);
-                let real = match own_tests
-                    .into_iter()
-                    .all(|atom| self.is_exception(atom) || self.is_about_option(atom))
-                {
-                    true => self.without_failures(real, locality).unwrap_or(real),
-                    false => real,
+                let tests = self.logic.support(writes);
+                let is_own = |atom| {
+                    self.logic
+                        .asks(atom, |test| !test.is_common && !test.is_exception)
+                        && !self.is_about_option(atom)
+                };
+                let real = match tests.into_iter().any(is_own) {
+                    true => real,
+                    false => self.without_failures(real, locality).unwrap_or(real),
                 };
                 let mut later = self.atoms_of(real);
                 // A call that was not followed may have been the first write.
