@@ -72,12 +72,13 @@ library:
 
   methods:
     - {does: query, names: [execute, executemany, executescript]}
+    - {does: begin, names: [start_transaction, set_isolation_level, set_autocommit, autocommit, begin]}
     - {does: commit, names: [commit, apply_changes]}
     - {does: rollback, names: [rollback, discard_changes]}
 
     # These sound like writes, but build a value or set up the client.
     - names: [create_node_with_children, add_new_child, add_child_elem, add_attr, set_content, set_api_version, set_server_type,
-              set_transport_type, set_port, set_vserver, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, set_isolation_level, add_section, remove_section, add_argument,
+              set_transport_type, set_port, set_vserver, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, add_section, remove_section, add_argument,
               create_default_context, create_share_obj, register_namespace, register_loader, disable_warnings, mark_install,
               mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec]
 

@@ -66,6 +66,8 @@ library:
     - {does: read, files: true, names: [glob.glob, glob.iglob, os.path.realpath, os.scandir, os.listdir]}
     - {does: read, files: true, model: python.walk, names: [os.walk]}
     - {does: read, files: true, of: pathlib.Path, names: [iterdir, glob, rglob, walk]}
+    # What comes through a socket of this family is from the host.
+    - {does: read, names: [socket.AF_UNIX]}
     - {does: read, origin: environment, of: os, names: [environ, getenv]}
     - does: read
       of: os
@@ -75,7 +77,7 @@ library:
     - does: read
       names: [glob.*, platform.*, pwd.*, grp.*, spwd.*, getpass.*, filecmp.*, resource.*, sysconfig.*, distro.*, psutil.*,
               shutil.disk_usage, socket.gethostname, socket.getfqdn, socket.gethostbyname, socket.gethostbyaddr,
-              socket.getaddrinfo, socket.AF_UNIX, netifaces.*, importlib.metadata.*, pkg_resources.*]
+              socket.getaddrinfo, netifaces.*, importlib.metadata.*, pkg_resources.*]
     - does: read
       volatile: true
       names: [os.getpid, os.getppid, os.getloadavg, os.times, psutil.pids, psutil.process_iter, psutil.Process,
@@ -121,7 +123,8 @@ library:
     - {does: write, files: true, parameters: [src, dst], on: [src, dst], names: [os.rename, os.renames, os.replace, shutil.move]}
     - {does: write, names: [os.killpg, socket.sethostname]}
     - {does: unknown, names: [os.kill, os.write, socket.socket, socket.create_connection]}
-    - {does: buffer, names: [io.BytesIO, io.StringIO]}
+    - {does: buffer, names: [io.BytesIO, io.StringIO, six.BytesIO, six.StringIO, ansible.module_utils.six.BytesIO, ansible.module_utils.six.StringIO]}
+    - {does: temporary, names: [sys.stdout, sys.stderr]}
     - {does: write, files: true, on: [self], of: pathlib.Path.parent, names: [mkdir, rmdir, chmod]}
     - returns: pathlib.Path
       files: true

@@ -76,7 +76,7 @@ library:
 
     # A file is a log if one of these is a word of its option, or of the function or class that writes it.
     logging: [log, logs, logfile, logger, logging, debug, trace, telemetry, output_path, lock, lockfile]
-    scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /run/lock/, /var/lock/, .log, .lock, "*/.cache"]
+    scratch_paths: ["Env:", "Variable:", "Function:", "Alias:", /tmp/, /var/tmp/, /dev/null, /dev/stdout, /dev/stderr, /dev/tty, /run/lock/, /var/lock/, .pid, .log, .lock, "*/.cache"]
     volatile_paths: [/proc/uptime, /proc/loadavg, /proc/stat, /proc/net/tcp, /proc/net/udp, /proc/net/unix, .pid]
     volatile_keys: [uptime, sysuptime, uptime_seconds, pid, pids, ppid, cpu_load, loadavg, load_average, load_avg, token,
                     date_time, current_time]
@@ -87,7 +87,7 @@ library:
     reading_requests: [login, logout, logon, logoff, signin, auth, authenticate, token, tokens, session, sessions, oauth,
                        oauth2, search, query, queries, find, get, list, show, describe, lookup, fetch, read, info, status,
                        check, validate, verify, exists, count, graphql, filter, preview, select, keepalive, ping,
-                       retrieve, summary, summaries, discovery, test, can, calculate, estimate, telemetry]
+                       retrieve, summary, summaries, discovery, test, can, calculate, estimate, simulate, telemetry]
     # The first word of a query that writes, as GraphQL has it.
     writing_requests: [mutation]
     # What a module opens for itself. A DELETE of one of these only closes it.

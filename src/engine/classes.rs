@@ -229,14 +229,15 @@ impl<'a> Machine<'a> {
     pub fn attribute(&mut self, object: Val<'a>, name: &'a str) -> Val<'a> {
         self.note_use(object);
         let has_stand_in = object.is_modal() && self.path.has_both_modes();
+        let (mut lacking_on, mut real_has_it) = (Cond::NEVER, false);
         let value = self.map(object, |machine, object| {
             let (present, value) = machine.find_attribute(object, name);
-            if has_stand_in
-                && present.is_never()
-                && machine.path.real == Formula::FALSE
-                && object.class().is_some()
-            {
-                machine.note_slip(Slip::Unset, Cond::CHECK_MODE);
+            if has_stand_in && object.class().is_some() {
+                if machine.path.real != Formula::FALSE {
+                    real_has_it |= !present.is_never();
+                } else if present.is_never() && machine.attempts.is_empty() {
+                    lacking_on = machine.path;
+                }
             }
             if present != Cond::ALWAYS && matches!(object, Val::Object(_)) {
                 machine.note_slip(Slip::Unset, !present);
@@ -248,6 +249,9 @@ impl<'a> Machine<'a> {
             }
             value
         });
+        if real_has_it {
+            self.note_slip(Slip::Unset, lacking_on);
+        }
         self.or_anything(value)
     }
 

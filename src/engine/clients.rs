@@ -18,6 +18,7 @@ impl<'a> Machine<'a> {
         let Invocation { callee, taint, .. } = *invocation;
         self.roles.used_to_connect |= taint.options & self.roles.address;
         let is_inherited = callee.taint.has(Flags::HOST | Flags::EXTERNAL);
+        self.record.transactions.connections += u32::from(!is_inherited);
         let address = invocation
             .arguments
             .positional

@@ -347,13 +347,17 @@ impl<'a> Machine<'a> {
     fn judge_dispatch(&mut self, invocation: &Invocation<'a, '_>) {
         let name = invocation.callee.name;
         if self.library.is_dispatcher(name)
-            && let Some(operation) = self.ordered_operation(invocation.arguments)
+            && let Some((verb, operation)) = self.writing_operation(invocation.arguments)
         {
             self.record.judged_texts += 1;
             let action = format!("calls `{name}` with `{operation}`");
             return self.note_effect(
                 self.unless_told(invocation),
-                Certainty::Named,
+                if verb == Verb::Writes {
+                    Certainty::Named
+                } else {
+                    Certainty::Suspected
+                },
                 Means::Request,
                 &action,
             );

@@ -330,7 +330,11 @@ impl<'a> Machine<'a> {
             }
             // A count that has grown is true, which is how modules tell that they changed something.
             (Operator::Add, _, Val::Int(1..) | Val::Bool(true))
-            | (Operator::Add, Val::Unknown(Unknown { name: COUNT, .. }), _)
+            | (
+                Operator::Add,
+                Val::Unknown(Unknown { name: COUNT, .. }),
+                Val::Int(0) | Val::Choice(_) | Val::Unknown(Unknown { name: COUNT, .. }),
+            )
             | (Operator::Union, _, Val::Bool(true)) => {
                 let (identity, taint) = self.sources(Identity::of(operator), [left, right]);
                 self.unknown(Unknown {

@@ -46,9 +46,21 @@ fn without_real_replies(mut value: Val) -> Val {
         }
         _ => false,
     };
+    // Two objects of a library's making may well be settings, one for each mode.
+    let is_made = |value| {
+        matches!(
+            value,
+            Val::Unknown(Unknown {
+                sort: Sort::Foreign,
+                ..
+            })
+        )
+    };
     while let Val::Choice(choice) = value
         && choice.cond.check == Formula::FALSE
         && is_reply(choice.then)
+        && !is_made(choice.otherwise)
+        && !matches!(choice.otherwise, Val::Choice(other) if other.cond.real == Formula::FALSE)
     {
         value = choice.otherwise;
     }
@@ -324,6 +336,10 @@ impl<'a> Machine<'a> {
                 self.reply(invocation, Sort::Reply)
             }
             Does::Connect => self.connect(invocation, call.origin, sort),
+            Does::Begin => {
+                self.begin_transaction(self.path);
+                self.unknown(plain)
+            }
             Does::Commit | Does::Rollback => {
                 let ending = match call.does {
                     Does::Commit => Ending::Commit,

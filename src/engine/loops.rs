@@ -41,15 +41,29 @@ impl<'a> Machine<'a> {
                     machine.pass(stand_in, target, body);
                     break;
                 }
-let (blank, before) = (machine.blank_variables(*member), (machine.mark(), machine.active.broke_on, machine.active.returned_on));
-                machine.pass(*member, target, body);
-let is_undisturbed = before == (machine.mark(), machine.active.broke_on, machine.active.returned_on);
-let carries_state = is_undisturbed && blank.iter().any(|slot| matches!(slot.get(), Val::Choice(choice) if !choice.then.is_constant() || matches!(choice.then, Val::Str(_))));
-                if let Some(another) = machine.second_member(*member, carries_state) {
-                    machine.pass(another, target, body);
-                }
+                machine.visit_member(*member, target, body);
             }
         });
+    }
+
+    fn visit_member(&mut self, member: Entry<'a>, target: ExprId, body: Block) {
+        let progress = |machine: &Self| {
+            (
+                machine.mark(),
+                machine.active.broke_on,
+                machine.active.returned_on,
+            )
+        };
+        let (blank, before) = (self.blank_variables(member), progress(self));
+        self.pass(member, target, body);
+        let holds_data = |slot: &&Cell<Val>| match slot.get() {
+            Val::Choice(choice) => !choice.then.is_constant() || choice.then.as_str().is_some(),
+            _ => false,
+        };
+        let carries_state = before == progress(self) && blank.iter().any(holds_data);
+        if let Some(another) = self.second_member(member, carries_state) {
+            self.pass(another, target, body);
+        }
     }
 
     fn unrolling_allowance(&self, is_quiet: bool) -> u32 {

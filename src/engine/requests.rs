@@ -27,7 +27,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The operation that a call's body names, as JSON-RPC's `method` does, unless it reads.
-    pub fn ordered_operation(&mut self, arguments: &Arguments<'a>) -> Option<String> {
+    pub fn writing_operation(&mut self, arguments: &Arguments<'a>) -> Option<(Verb, String)> {
         arguments.values().find_map(|body| {
             let body = self.settled(body);
             let named = self.operation_named_in(body);
@@ -36,7 +36,7 @@ impl<'a> Machine<'a> {
                 .library
                 .judge_name(operation)
                 .filter(|_| !operation.contains(' '))?;
-            (verb != Verb::Reads).then(|| operation.replace(HOLE, "…"))
+            (verb != Verb::Reads).then(|| (verb, operation.replace(HOLE, "…")))
         })
     }
 
@@ -105,16 +105,20 @@ impl<'a> Machine<'a> {
             self.path = paths;
             self.record.judged_texts += 1;
             let words = self.told_words(invocation.arguments);
-            let has_order =
-                verb == Verb::MayWrite && self.ordered_operation(invocation.arguments).is_some();
+            let operation = match verb {
+                Verb::MayWrite => self
+                    .writing_operation(invocation.arguments)
+                    .map(|named| named.0),
+                _ => None,
+            };
             let callers = self.here.calls().map(|call| call.function.name());
             let certainty = match self
                 .library
-                .judge_request(&method, verb, &words, has_order, callers)
+                .judge_request(&method, &words, operation, callers)
             {
                 Request::Writes => Certainty::Sure,
                 Request::Reads => continue,
-                Request::IsNamedAsWrite => Certainty::Named,
+                Request::NamesAWrite => Certainty::Named,
                 Request::MayWrite if self.adds_to_what_was_fetched(&words) => Certainty::Named,
                 Request::MayWrite => Certainty::Suspected,
             };
@@ -143,13 +147,11 @@ impl<'a> Machine<'a> {
         let Some(list) = self.library.list_addressed(told) else {
             return false;
         };
-        let fetched = self.record.fetched.clone();
-        fetched
-            .into_iter()
+        (0..self.record.fetched.len())
             .rev()
             .take(limits::FETCHES)
-            .any(|address| {
-                let address = self.known_text(address);
+            .any(|index| {
+                let address = self.known_text(self.record.fetched[index]);
                 self.library.looks_into(&address, list)
             })
     }

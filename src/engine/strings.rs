@@ -289,6 +289,8 @@ impl<'a> Machine<'a> {
             ("find", Some(Val::Str(part)), None) => {
                 Val::Int(text.find(part).map_or(-1, |at| at as i32))
             }
+            ("splitlines", None, None) => self.list_of(text.lines()),
+            ("count", Some(Val::Str(part)), None) => Val::Int(text.matches(part).count() as i32),
             ("isdigit", ..) => {
                 Val::Bool(!text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit()))
             }

@@ -27,6 +27,8 @@ pub struct Transactions {
     ends: Vec<End>,
     /// The paths of check mode on which each statement commits by itself.
     autocommit: Formula,
+    /// With several, a setting may be that of another one.
+    pub connections: u32,
     temporary_tables: Vec<String>,
 }
 
@@ -35,6 +37,7 @@ impl Default for Transactions {
         Self {
             ends: Vec::new(),
             autocommit: Formula::FALSE,
+            connections: 0,
             temporary_tables: Vec::new(),
         }
     }
@@ -46,7 +49,7 @@ impl Transactions {
     }
 
     /// Whether check mode rolls back, or is kept from every commit.
-    pub fn guard_check_mode(&self) -> bool {
+    pub fn are_guarded(&self) -> bool {
         let all = |ending| self.ends.iter().filter(move |end| end.ending == ending);
         let in_check_mode = |end: &End| end.paths.check != Formula::FALSE;
         all(Ending::Rollback).any(in_check_mode)
@@ -64,6 +67,11 @@ impl<'a> Machine<'a> {
         });
     }
 
+    pub fn begin_transaction(&mut self, paths: Cond) {
+        let autocommit = &mut self.record.transactions.autocommit;
+        *autocommit = self.logic.all(*autocommit, !paths.check);
+    }
+
     /// Notes `object.name = value`, which may tell a client about check mode or transactions.
     pub fn note_setting(&mut self, object: &'a Unknown<'a>, name: &str, value: Val<'a>) {
         if self.path.check == Formula::FALSE {
@@ -72,6 +80,7 @@ impl<'a> Machine<'a> {
         if self.library.turns_on_autocommit(name) {
             self.set_autocommit(value);
         }
+        // A client that is told the mode is taken to undo what it is then asked to do.
         if matches!(object.sort, Sort::Client) && self.taint(value).has(Flags::MODE) {
             self.end_transaction(Ending::Rollback, self.path);
         }
@@ -151,17 +160,15 @@ impl<'a> Machine<'a> {
     ) {
         let transactions = &mut self.record.transactions;
         match statement {
-            Statement::Begin => {
-                transactions.autocommit = self.logic.all(transactions.autocommit, !paths.check)
-            }
+            Statement::Begin => self.begin_transaction(paths),
             Statement::Commit => self.end_transaction(Ending::Commit, paths),
             Statement::Rollback => self.end_transaction(Ending::Rollback, paths),
             Statement::TemporaryTable(name) => transactions.temporary_tables.push(name),
             Statement::Write { verb, commits }
                 if !invocation.callee.taint.has(Flags::TEMPORARY) =>
             {
-                let commits = if commits {
-                    Formula::TRUE
+                let commits = if commits || transactions.connections > 1 {
+                    Formula::of(commits)
                 } else {
                     transactions.autocommit
                 };

@@ -52,6 +52,8 @@ pub enum Does {
     Request,
     /// Runs an SQL statement.
     Query,
+    /// Starts a transaction, or may turn autocommit off.
+    Begin,
     Commit,
     Rollback,
     /// Tells whether a path exists. Where one does, its folders do too.

@@ -218,17 +218,18 @@ impl Library {
             .split_whitespace()
             .map(|word| word.trim_matches(['"', '\'']))
             .collect();
-        let before_arrow = line.split('>').next().unwrap_or_default();
-        let is_quoted = ['"', '\'']
-            .iter()
-            .any(|&quote| before_arrow.matches(quote).count() % 2 == 1);
+        let before_arrow = line.rsplit_once('>').unwrap_or_default().0;
+        let is_script = before_arrow.contains('$')
+            || ['"', '\'']
+                .iter()
+                .any(|&quote| before_arrow.matches(quote).count() % 2 == 1);
         let mut all = Ran::nothing();
         for simple in words.split(|word| matches!(*word, "&&" | "||" | "|" | ";")) {
             let (words, outputs) = split_redirections(simple);
             all = all.and(self.judge_simple(&words, in_scratch));
-            // In a quoted script `>` may just as well be a comparison, so there only a path counts.
+            // In a script, as for awk, `>` may just as well be a comparison, so there only a path counts.
             if outputs.iter().any(|file| {
-                (file.starts_with('/') || file.starts_with(HOLE) && !is_quoted)
+                (file.starts_with('/') || file.starts_with(HOLE) && !is_script)
                     && !self.is_scratch_word(file)
             }) {
                 let name = format!(

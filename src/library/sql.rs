@@ -42,6 +42,9 @@ impl Library {
         match words[..] {
             [] => return None,
             ["begin", ..] | ["start", "transaction", ..] => return Some(Statement::Begin),
+            ["set", setting, ..] if self.turns_on_autocommit(setting.split('=').next()?) => {
+                return Some(Statement::Begin);
+            }
             ["commit", ..] => return Some(Statement::Commit),
             ["rollback", ..] => return Some(Statement::Rollback),
             ["create", "temp" | "temporary", ref rest @ ..] => {

@@ -53,13 +53,7 @@ impl<'a> Machine<'a> {
         !effect.paths.depends_on_mode()
             && tests.iter().all(|&atom| match self.logic.atom(atom) {
                 Atom::Test(test) => {
-                    // A call whose verb writes is as likely to set a password as to log in with it.
-                    let secrets = if effect.certainty == Certainty::Named {
-                        0
-                    } else {
-                        self.roles.secret
-                    };
-                    let connecting = self.roles.tuning | secrets | self.roles.address;
+                    let connecting = self.roles.tuning | self.roles.secret | self.roles.address;
                     let is_about_target = test
                         .taint
                         .has(Flags::EXTERNAL | Flags::ANONYMOUS | Flags::HOST)
@@ -94,8 +88,14 @@ impl<'a> Machine<'a> {
         if effect.certainty == Certainty::Sure {
             return true;
         }
-        if effect.means == Means::Call && self.committed_in_check_mode(effect) != Formula::FALSE {
-            return true;
+        let is_committed =
+            effect.means == Means::Call && self.committed_in_check_mode(effect) != Formula::FALSE;
+        if is_committed || effect.means == Means::Request {
+            let changed = self.outcomes().0.real;
+            // Questions are committed and posted too, but no change is reported after them.
+            if self.logic.all(effect.paths.real, changed) == Formula::FALSE {
+                return false;
+            }
         }
         // A call that is made as a matter of routine carries reads too, wherever else it is made.
         let mut alike = self.record.effects.clone();
@@ -104,10 +104,11 @@ impl<'a> Machine<'a> {
             .first()
             .is_some_and(|first| effect.means.is_call() && self.is_routine(first))
             || self.is_routine(effect);
-        if effect.certainty == Certainty::Named && !(is_routine && self.record.consulted > 0)
+        let is_named = effect.certainty == Certainty::Named && !self.has_a_guard_beside_it(effect);
+        if is_named && !(is_routine && self.record.consulted > 0)
             || !is_routine
                 && !matches!(effect.means, Means::Request | Means::Setter)
-                && self.guarded_sibling(effect).is_some()
+                && (is_committed || self.guarded_sibling(effect).is_some())
         {
             return true;
         }
@@ -122,6 +123,27 @@ impl<'a> Machine<'a> {
         let quiet = self.surviving(quiet, |cond| cond.real, usize::MAX);
         let quiet = self.for_all(quiet, |machine, atom| machine.is_exception(atom));
         quiet == Formula::FALSE && self.logic.all(effect.paths.real, changed.real) != Formula::FALSE
+    }
+
+    /// Whether the function whose name speaks for a request guards another write, and so may send
+    /// this one only to look.
+    fn has_a_guard_beside_it(&self, effect: &Effect<'a>) -> bool {
+        let mut calls = effect
+            .here
+            .calls()
+            .filter(|_| effect.means == Means::Request);
+        calls
+            .find(|call| self.library.starts_with_writing_verb(call.function.name()))
+            .is_some_and(|sender| {
+                let mut guarded = self
+                    .record
+                    .effects
+                    .iter()
+                    .filter(|other| other.paths.check == Formula::FALSE);
+                effect.paths.check != Formula::FALSE
+                    && guarded
+                        .any(|other| other.here.calls().any(|call| std::ptr::eq(call, sender)))
+            })
     }
 
     /// Whether each change that is reported after it also has a likelier write behind it.
@@ -164,7 +186,7 @@ impl<'a> Machine<'a> {
         {
             return Formula::FALSE;
         }
-        let paths = match (self.record.transactions.guard_check_mode(), effect.means) {
+        let paths = match (self.record.transactions.are_guarded(), effect.means) {
             (true, Means::Statement) => self.committed_in_check_mode(effect),
             // A call of a client may only be staged.
             (true, _) if effect.certainty != Certainty::Sure => return Formula::FALSE,

@@ -213,7 +213,8 @@ if not module.check_mode:
 module.exit_json(changed=True)
 ";
     let rows = [
-        ("over_http('group_del')", MUTATION),
+        ("over_http('group_delete')", MUTATION),
+        ("over_http('runCmds')", SILENT),
         ("over_http('group_show')", SILENT),
         ("over_plugin('host.update')", MUTATION),
         ("over_plugin('host.get')", SILENT),
@@ -232,13 +233,27 @@ def create_drive():
     with_token_retry()
 def list_drives():
     with_token_retry()
+def create_cursor():
+    with_token_retry()
+def update_drive():
+    with_token_retry()
+    if not module.check_mode:
+        requests.put(name)
 if module.params['force']:
     HOLE()
 if not module.check_mode:
     os.remove(name)
 module.exit_json(changed=True)
 ";
-    assert_rules(code, &[("create_drive", MUTATION), ("list_drives", SILENT)]);
+    assert_rules(
+        code,
+        &[
+            ("create_drive", MUTATION),
+            ("list_drives", SILENT),
+            ("create_cursor", SILENT),
+            ("update_drive", SILENT),
+        ],
+    );
 }
 
 #[test]
@@ -267,10 +282,19 @@ client = acme_sdk.Client()
 pool = client.get_pool(name)
 if not module.check_mode:
     pool = client.refresh_pool(name)
-client.HOLE
+if module.params['force']:
+    client.HOLE
 module.exit_json(changed=True)
 ";
     let rows = [
+        (
+            "delete_pool(acme_sdk.Options(dry_run=1) if module.check_mode else acme_sdk.Options())",
+            SILENT,
+        ),
+        (
+            "delete_pool(acme_sdk.Options() if not module.check_mode else acme_sdk.Options(dry_run=1))",
+            SILENT,
+        ),
         ("add_block(pool); client.commit()", MUTATION),
         (
             "add_block(pool, dry_run=module.check_mode); client.commit()",

@@ -22,6 +22,14 @@ module.exit_json(changed=True)
         ("connection.commit(); run('DROP ROLE bob')", SILENT),
         ("run('DROP DATABASE shop')", MUTATION),
         (
+            "connection.autocommit = True; connection.begin(); run('DROP ROLE bob')",
+            SILENT,
+        ),
+        (
+            "psycopg2.connect(name + '2').autocommit = True; run('DROP ROLE bob')",
+            SILENT,
+        ),
+        (
             "connection.autocommit = True; run('DROP ROLE bob')",
             MUTATION,
         ),
