@@ -370,10 +370,13 @@ impl<'a> Machine<'a> {
                 .map(|member| (!member.many).then(|| self.logic.and(self.path, member.present)))
                 .collect()
         };
-        let presences: Vec<_> = columns.iter().map(|column| presence(column)).collect();
-        let are_aligned = presences
-            .iter()
-            .all(|own| own.is_some() && *own == presences[0]);
+        let are_aligned = match &columns[..] {
+            [first, others @ ..] if !others.is_empty() => {
+                let first = presence(first);
+                first.is_some() && others.iter().all(|other| presence(other) == first)
+            }
+            _ => false,
+        };
         let mut rows = Vec::new();
         for (position, member) in columns.first().into_iter().flatten().enumerate() {
             let mut row = vec![member.value];

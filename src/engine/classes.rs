@@ -157,7 +157,7 @@ impl<'a> Machine<'a> {
         if base.name == DICT {
             self.container_method(object, "update", arguments);
         } else if matches!(base.sort, Sort::Foreign)
-            || matches!(base.sort, Sort::Library(node) if node.connects() || node.call().is_some_and(|call| call.returns.is_some()))
+            || matches!(base.sort, Sort::Library(node) if node.gives_an_object())
         {
             let made = self.call_unknown(base, arguments);
             self.add(object, self.entry(Val::Builtin(Builtin::Super), made));

@@ -39,12 +39,10 @@ impl<'a> Machine<'a> {
         parameters: &[Val<'a>],
         depth: u32,
     ) -> Option<Stored<'a>> {
-        let class = match parameters.first() {
-            Some(Val::Object(object)) => object
-                .class()
-                .map_or(0, |class| ptr::from_ref(class).addr()),
-            _ => 0,
-        };
+        let class = parameters
+            .first()
+            .and_then(|receiver| receiver.class())
+            .map_or(0, |class| ptr::from_ref(class).addr());
         let key = (
             ptr::from_ref(function.scope).addr(),
             class ^ ptr::from_ref(function.outer).addr(),

@@ -94,6 +94,8 @@ pub const REPLAYED_EFFECTS: usize = 4;
 
 /// Paths that are tried as an example of a finding, before it is dropped.
 pub const WITNESSES: usize = 12;
+/// Ways through one formula that the search for such a path tries.
+pub const PICKS: usize = 4;
 /// Nodes that the search for one such path may visit.
 pub const WITNESS_WORK: u32 = 8_000;
 /// Paths on which the two modes' reports are compared, and the nodes that this may visit.

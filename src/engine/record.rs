@@ -153,7 +153,7 @@ pub struct Record<'a> {
     /// How many commands, statements and requests were judged by their text.
     pub judged_texts: u32,
     pub transactions: super::transactions::Transactions,
-    /// The addresses of the latest requests that only read.
+    /// The addresses of the requests that only read, oldest first.
     pub fetched: Vec<Val<'a>>,
     pub halted: Option<(Halt, Here<'a>)>,
 }
@@ -230,7 +230,6 @@ impl<'a> Machine<'a> {
                 if matches!(program.expr(callee), Expr::Attr(_, method) if program.text(method) == name))
         };
         let inner = self.here;
-
         self.here = inner.outwards().find(names_it).unwrap_or(inner);
         let means = if name.starts_with("set") {
             Means::Setter

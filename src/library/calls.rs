@@ -150,6 +150,11 @@ impl Node {
             .or(self.path.ends_with('*').then_some(self))
     }
 
+    /// Whether the data says what the methods of its result do.
+    pub fn gives_an_object(&self) -> bool {
+        self.connects() || self.call().is_some_and(|call| call.returns.is_some())
+    }
+
     pub fn connects(&self) -> bool {
         self.call().is_some_and(|call| call.does == Does::Connect)
     }

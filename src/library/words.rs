@@ -125,6 +125,22 @@ pub(super) fn ends_in(list: &FxHashSet<String>, name: &str) -> bool {
     }
 }
 
+/// A pattern is a start such as `/tmp/`, a part after `*`, a drive such as `Env:`, or an ending.
+fn is_among_paths(patterns: &FxHashSet<String>, path: &str) -> bool {
+    patterns.iter().any(|pattern| {
+        if pattern.starts_with('/') {
+            path.starts_with(pattern)
+        } else if let Some(part) = pattern.strip_prefix('*') {
+            path.contains(part)
+        } else if pattern.ends_with(':') {
+            let drive = path.get(..pattern.len());
+            drive.is_some_and(|drive| drive.eq_ignore_ascii_case(pattern))
+        } else {
+            path.ends_with(pattern)
+        }
+    })
+}
+
 impl Library {
     pub(super) fn verb(&self, word: &str) -> Option<Verb> {
         let lists = [
@@ -255,29 +271,11 @@ impl Library {
     }
 
     pub fn is_scratch_path(&self, path: &str) -> bool {
-        let is_scratch = |pattern: &String| {
-            if pattern.starts_with('/') {
-                path.starts_with(pattern)
-            } else if let Some(part) = pattern.strip_prefix('*') {
-                path.contains(part)
-            } else if pattern.ends_with(':') {
-                let drive = path.get(..pattern.len());
-                drive.is_some_and(|drive| drive.eq_ignore_ascii_case(pattern))
-            } else {
-                path.ends_with(pattern)
-            }
-        };
-        self.words.scratch_paths.iter().any(is_scratch)
+        is_among_paths(&self.words.scratch_paths, path)
     }
 
     pub fn is_volatile_path(&self, path: &str) -> bool {
-        self.words
-            .volatile_paths
-            .iter()
-            .any(|volatile| match volatile.starts_with('/') {
-                true => path.starts_with(volatile),
-                false => path.ends_with(volatile),
-            })
+        is_among_paths(&self.words.volatile_paths, path)
     }
 
     pub fn is_volatile_key(&self, key: &str) -> bool {

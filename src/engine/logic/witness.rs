@@ -6,9 +6,6 @@
 use super::{Atom, AtomId, Formula, Logic};
 use crate::engine::limits;
 
-/// Paths that are tried through one formula.
-const PICKS: usize = 4;
-
 /// The atoms whose values together leave no path.
 type Blame = Vec<AtomId>;
 
@@ -49,7 +46,7 @@ impl<T> Search<'_, T> {
         let mut blame = Blame::new();
         self.logic.walk += 1;
         let mut goal = self.reduced(goal, &mut blame);
-        for attempt in 0..PICKS {
+        for attempt in 0..limits::PICKS {
             self.logic.walk += 1;
             if self.logic.work >= self.deadline || !self.pick_path(goal, attempt % 2 == 1) {
                 return Err(blame);

@@ -128,22 +128,19 @@ impl<'a> Machine<'a> {
     /// Whether the function whose name speaks for a request guards another write, and so may send
     /// this one only to look.
     fn has_a_guard_beside_it(&self, effect: &Effect<'a>) -> bool {
-        let mut calls = effect
-            .here
-            .calls()
-            .filter(|_| effect.means == Means::Request);
-        calls
-            .find(|call| self.library.starts_with_writing_verb(call.function.name()))
-            .is_some_and(|sender| {
-                let mut guarded = self
-                    .record
-                    .effects
-                    .iter()
-                    .filter(|other| other.paths.check == Formula::FALSE);
-                effect.paths.check != Formula::FALSE
-                    && guarded
-                        .any(|other| other.here.calls().any(|call| std::ptr::eq(call, sender)))
-            })
+        if effect.means != Means::Request || effect.paths.check == Formula::FALSE {
+            return false;
+        }
+        let mut calls = effect.here.calls();
+        let Some(sender) =
+            calls.find(|call| self.library.starts_with_writing_verb(call.function.name()))
+        else {
+            return false;
+        };
+        self.record.effects.iter().any(|other| {
+            other.paths.check == Formula::FALSE
+                && other.here.calls().any(|call| std::ptr::eq(call, sender))
+        })
     }
 
     /// Whether each change that is reported after it also has a likelier write behind it.
