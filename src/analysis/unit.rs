@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::code::{SharedCode, parse};
 use crate::behaviour::Behaviour;
-use crate::engine::{self, Depth, Expected, File, Import, Programs, Subject, TaskArguments};
+use crate::engine::{self, Expected, File, Import, Programs, Questions, Subject, TaskArguments};
 use crate::library::Library;
 use crate::metadata::Docs;
 use crate::source::Unreadable;
@@ -50,12 +50,16 @@ impl<'a> Unit<'a> {
         })
     }
 
-    pub fn analyse(&self, depth: Depth) -> Behaviour {
-        self.analyse_for(None, depth)
+    pub fn analyse(&self, questions: Questions) -> Behaviour {
+        self.analyse_for(None, questions)
     }
 
     /// With `arguments`, the answers hold for one task alone.
-    pub fn analyse_for(&self, arguments: Option<&TaskArguments>, depth: Depth) -> Behaviour {
+    pub fn analyse_for(
+        &self,
+        arguments: Option<&TaskArguments>,
+        questions: Questions,
+    ) -> Behaviour {
         let subject = Subject {
             name: &self.module.name,
             code: self.code(),
@@ -68,8 +72,9 @@ impl<'a> Unit<'a> {
                 .routing(&self.module.home)
                 .oldest_ansible,
             expected: &self.docs,
+            questions,
         };
-        let mut behaviour = engine::analyse(&subject, self, self.library, depth);
+        let mut behaviour = engine::analyse(&subject, self, self.library);
         if let Action::Missing(plugin) = &self.module.action {
             behaviour.notes.push(format!(
                 "its action plugin `{plugin}` is not at hand, so only the module's own code was read"

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::analysis::{Analyser, Visitor};
 use crate::behaviour::Behaviour;
-use crate::engine::{self, Depth, TaskArguments};
+use crate::engine::{self, Questions, TaskArguments};
 use crate::playbook::builtin;
 use crate::playbook::itinerary::{Action, Argument, Arguments, Stop};
 use crate::source::Unreadable;
@@ -87,7 +87,7 @@ impl<'a> Modules<'a> {
         let key = (module.path.clone(), arguments.cloned());
         let analyse = || {
             self.visitor.with_module(module, |unit| {
-                Arc::new(unit.analyse_for(arguments, Depth::Triage))
+                Arc::new(unit.analyse_for(arguments, Questions::default()))
             })
         };
         let slot = self.analyses.get(key, Arc::default);

@@ -9,6 +9,7 @@ use crate::ansible::fact_names;
 use crate::behaviour::{
     CheckModeWrites, Named, OptionUse, ProgramRun, ReturnsFacts, Scope, Stability, Support,
 };
+use crate::engine::Questions;
 use crate::metadata::Version;
 use crate::text::Patterns;
 
@@ -117,18 +118,18 @@ impl Condition {
         uses.into_iter().flatten()
     }
 
-    /// Whether it asks what the engine's triage may leave out.
-    pub fn needs_every_module(&self) -> bool {
-        let mut inner = self.any.iter().chain(self.not.as_deref());
-        let patterns = [
-            &self.result_key,
-            &self.reads_option,
-            &self.runs,
-            &self.parses_without_locale,
-        ];
-        self.writes.is_some()
-            || patterns.iter().any(|one| one.is_some())
-            || inner.any(Self::needs_every_module)
+    /// What it asks that the engine would otherwise leave out.
+    pub fn questions(&self) -> Questions {
+        let patterns = [&self.result_key, &self.runs, &self.parses_without_locale];
+        let own = match self.reads_option {
+            Some(_) => Questions::UNREAD_OPTIONS,
+            None => Questions {
+                whole_run: self.writes.is_some() || patterns.iter().any(|one| one.is_some()),
+                ..Questions::default()
+            },
+        };
+        let inner = self.any.iter().chain(self.not.as_deref());
+        inner.map(Self::questions).fold(own, Questions::and)
     }
 }
 

@@ -40,6 +40,7 @@ pub use guideline::Guideline;
 pub use kinds::{family_of, kind_of, name_in};
 
 use crate::diagnostics::Finding;
+use crate::engine::Questions;
 
 /// Gives a finding for each fault that could be accepted or fixed by itself. Those that are left
 /// in the end are merged into one for the module.
@@ -74,16 +75,16 @@ pub fn coded(rule: &str) -> Option<Check> {
     })
 }
 
-/// Whether a coded rule asks about modules that the engine's triage would stop at.
-pub fn needs_every_module(rule: &str) -> bool {
-    [
-        info_without_suffix::RULE,
-        changed_not_reported::RULE,
-        diff_mode_docs::RULE,
-        option_unknown::RULE,
-        option_unused::RULE,
-        result_never_returned::RULE,
-        result_undocumented::RULE,
-    ]
-    .contains(&rule)
+/// What a coded rule asks that the engine would otherwise leave out.
+pub fn questions(rule: &str) -> Questions {
+    match rule {
+        changed_not_reported::RULE => Questions::UNREPORTED_WRITES,
+        option_unused::RULE => Questions::UNREAD_OPTIONS,
+        info_without_suffix::RULE
+        | diff_mode_docs::RULE
+        | option_unknown::RULE
+        | result_never_returned::RULE
+        | result_undocumented::RULE => Questions::WHOLE_RUN,
+        _ => Questions::default(),
+    }
 }

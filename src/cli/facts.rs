@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::project::ProjectArgs;
 use super::{notice, print};
 use crate::behaviour::ReturnsFacts;
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::output::facts::{self, Row};
 use crate::text::{counted, one_line};
 use crate::workspace::shown;
@@ -39,12 +39,16 @@ pub fn run(args: &Args) -> Result<ExitCode> {
     let project = args.project.open()?;
     let mut selection = project.workspace.select(&project.paths)?;
     selection.retain(|path| !project.policy.excluded.contains(path));
-    let depth = if args.all { Depth::Full } else { Depth::Triage };
+    let questions = if args.all {
+        Questions::UNREAD_OPTIONS
+    } else {
+        Questions::default()
+    };
     let survey = project
         .analyser()
         .survey(&selection.groups, &Progress::start(), |unit| {
             let row = if args.all { Row::in_full } else { Row::of };
-            row(unit.module, &unit.analyse(depth))
+            row(unit.module, &unit.analyse(questions))
         });
 
     let mut unreadable = selection.unreadable;

@@ -22,7 +22,7 @@ use self::conclude::Inquiry;
 use self::domain::Frame;
 use self::machine::{Machine, Purpose};
 pub use self::subject::{
-    Argument, Depth, Expected, File, Import, Programs, Subject, TaskArguments, any_import,
+    Argument, Expected, File, Import, Programs, Questions, Subject, TaskArguments, any_import,
 };
 use crate::behaviour::{Behaviour, CheckModeWrites, ReturnsFacts};
 use crate::library::Library;
@@ -36,12 +36,7 @@ thread_local! {
 static FOLLOWS_EVERYTHING: LazyLock<bool> =
     LazyLock::new(|| std::env::var_os("FACTLINT_FOLLOW_EVERYTHING").is_some());
 
-pub fn analyse(
-    subject: &Subject,
-    programs: &dyn Programs,
-    library: &Library,
-    depth: Depth,
-) -> Behaviour {
+pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) -> Behaviour {
     let Some(entry) = subject.action.or(subject.code) else {
         return Behaviour {
             check_mode_writes: Some(CheckModeWrites::Unknown),
@@ -50,7 +45,7 @@ pub fn analyse(
         };
     };
     let mut arena = ARENA.take();
-    let run = |purpose, depth| {
+    let run = |purpose, summarises: bool| {
         let mut machine = Machine::new(
             &arena,
             subject,
@@ -59,30 +54,30 @@ pub fn analyse(
             purpose,
             Frame::of_file(&arena, entry),
         );
-        machine.depth = if *FOLLOWS_EVERYTHING {
-            Depth::Everything
-        } else {
-            depth
-        };
+        machine.summarises = summarises && !*FOLLOWS_EVERYTHING;
         machine.run_task();
         machine.finish()
     };
-    let (trace, logic) = run(Purpose::Effects, depth);
+    let (trace, logic) = run(Purpose::Effects, true);
     let mut effects = Inquiry::new(&trace, logic, subject, programs, library);
     let (mut behaviour, mut reason) = effects.behaviour();
-    let is_hidden = effects.summaries_hide_promises(&behaviour.promises);
-    if is_hidden && trace.forks > limits::RERUN_FORKS {
-        // A summarised call may have read any option.
+    let hides_results = effects.summaries_hide_results();
+    if hides_results || effects.summaries_hide_reads(&behaviour.promises) {
         behaviour.promises.unread_options = None;
-    } else if is_hidden {
-        let (trace, logic) = run(Purpose::Effects, Depth::Everything);
-        let (followed, _) = Inquiry::new(&trace, logic, subject, programs, library).behaviour();
-        (behaviour.promises, behaviour.results) = (followed.promises, followed.results);
+        if trace.forks <= limits::RERUN_FORKS {
+            let (trace, logic) = run(Purpose::Effects, false);
+            let mut inquiry = Inquiry::new(&trace, logic, subject, programs, library);
+            let (results, promises) = inquiry.results_and_promises();
+            match hides_results {
+                true => (behaviour.results, behaviour.promises) = (results, promises),
+                false => behaviour.promises.unread_options = promises.unread_options,
+            }
+        }
     }
     let has_facts = behaviour.returns_facts == ReturnsFacts::Yes;
     // A run for facts keeps more values apart, and so may find the key that the first one lost.
     if has_facts || trace.has_lost_results() && triage::spells_the_key_itself(subject) {
-        let (trace, logic) = run(Purpose::Facts, depth);
+        let (trace, logic) = run(Purpose::Facts, true);
         let inquiry = Inquiry::new(&trace, logic, subject, programs, library);
         behaviour.facts = inquiry.facts(&mut behaviour.notes);
     }

@@ -76,18 +76,41 @@ pub struct Subject<'a> {
     /// What one task gives the module. Without it, each option may have any value.
     pub arguments: Option<&'a TaskArguments>,
     pub expected: &'a dyn Expected,
+    pub questions: Questions,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Depth {
-    /// As `Full`, and no costly helper is summarised.
-    Everything,
-    /// Every field of the behaviour is filled.
-    Full,
-    /// Stop at a module that does not support check mode, cannot return facts and offers no choice
-    /// that sounds like reading. Its `writes`, `results` and `exits` are then incomplete, and a gap
-    /// says so. Only rules about modules that only read need more.
-    Triage,
+/// The costly things that a caller wants to know. What it does not ask for may be left empty.
+#[derive(Clone, Copy, Default)]
+pub struct Questions {
+    /// What any module writes, returns and runs. Otherwise triage stops at one that does not support
+    /// check mode, cannot return facts and offers no choice that sounds like reading, and a gap says so.
+    pub whole_run: bool,
+    pub unread_options: bool,
+    pub unreported_writes: bool,
+}
+
+impl Questions {
+    pub const WHOLE_RUN: Self = Self {
+        whole_run: true,
+        unread_options: false,
+        unreported_writes: false,
+    };
+    pub const UNREAD_OPTIONS: Self = Self {
+        unread_options: true,
+        ..Self::WHOLE_RUN
+    };
+    pub const UNREPORTED_WRITES: Self = Self {
+        unreported_writes: true,
+        ..Self::WHOLE_RUN
+    };
+
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            whole_run: self.whole_run || other.whole_run,
+            unread_options: self.unread_options || other.unread_options,
+            unreported_writes: self.unreported_writes || other.unreported_writes,
+        }
+    }
 }
 
 impl Subject<'_> {

@@ -21,7 +21,7 @@ use crate::analysis::{Analyser, Unit, Watcher};
 use crate::behaviour::Behaviour;
 use crate::checks::{self, Case, Suffix, UNREADABLE_FILE, UNUSED_IGNORE, not_analysed};
 use crate::diagnostics::Finding;
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::fixes;
 use crate::metadata::Version;
 use crate::policy::baseline::{Baseline, Entry};
@@ -195,8 +195,8 @@ impl Linter<'_> {
 
     /// The findings of the module rules, with the exceptions applied.
     pub fn check_module<T>(&self, unit: &Unit, keep: impl Fn(&Case) -> T) -> (Vec<Judged>, T) {
-        let behaviour = match self.depth(unit.module) {
-            Some(depth) => unit.analyse(depth),
+        let behaviour = match self.questions(unit.module) {
+            Some(questions) => unit.analyse(questions),
             None => Behaviour::default(),
         };
         let case = Case {
@@ -236,16 +236,17 @@ impl Linter<'_> {
         rules.filter(|(name, _)| self.rules.contains_key(*name))
     }
 
-    /// How much of the engine's work the rules need, if any.
-    fn depth(&self, module: &Module) -> Option<Depth> {
-        let needs_all = self
+    /// What the rules ask of the engine, if any of them needs it.
+    fn questions(&self, module: &Module) -> Option<Questions> {
+        let asked = self
             .active()
             .filter_map(|(name, rule)| match &rule.guideline {
-                Some(guideline) => Some(guideline.when.needs_every_module()),
-                None => checks::coded(name).map(|_| checks::needs_every_module(name)),
+                Some(guideline) => Some(guideline.when.questions()),
+                None => checks::coded(name).map(|_| checks::questions(name)),
             });
-        let is_full = needs_all.max()? || Suffix::of(module) != Suffix::None;
-        Some(if is_full { Depth::Full } else { Depth::Triage })
+        let mut questions = asked.reduce(Questions::and)?;
+        questions.whole_run |= Suffix::of(module) != Suffix::None;
+        Some(questions.and(self.policy.questions_of_exceptions()))
     }
 
     /// Sorts, and drops what is not asked for.

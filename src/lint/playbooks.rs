@@ -12,7 +12,7 @@ use crate::checks::{
     skipped_register, task_writes_in_check, unread_content,
 };
 use crate::diagnostics::Finding;
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::playbook::itinerary::Inputs;
 use crate::playbook::{Examples, Setting, Traits};
 use crate::workspace::{Memo, Module};
@@ -38,7 +38,7 @@ pub(super) struct Learnt {
 
 impl Linter<'_> {
     pub(super) fn learn(&self, case: &Case, learnt: &Learnt) {
-        let traits = self.depth(case.module).map(|_| {
+        let traits = self.questions(case.module).map(|_| {
             learnt
                 .traits
                 .get(case.module.path.clone(), || Arc::new(case.behaviour.into()))
@@ -67,7 +67,7 @@ impl Linter<'_> {
         }
         let visitor = self.analyser.visitor();
         let analyse = |module: &Module| {
-            let behaviour = visitor.with_module(module, |unit| unit.analyse(Depth::Triage));
+            let behaviour = visitor.with_module(module, |unit| unit.analyse(Questions::default()));
             Arc::new(Traits::from(&behaviour.unwrap_or_default()))
         };
         let setting = Setting {

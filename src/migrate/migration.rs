@@ -11,7 +11,7 @@ use super::subject::{Moved, Subject};
 use crate::analysis::Analyser;
 use crate::behaviour::Behaviour;
 use crate::diagnostics::Finding;
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::lint::{self, Linter};
 use crate::rewrite::apply::Changes;
 use crate::workspace::{Files, shown};
@@ -60,7 +60,10 @@ impl Migration<'_> {
     /// What the module in that file would do after `changes`.
     pub fn analyse(&self, changes: &Changes, path: &Path) -> Result<Behaviour> {
         self.after(changes, |linter| {
-            Ok(Subject::analyse(linter.analyser, path, |unit| unit.analyse(Depth::Full))?.1)
+            Ok(Subject::analyse(linter.analyser, path, |unit| {
+                unit.analyse(Questions::WHOLE_RUN)
+            })?
+            .1)
         })
     }
 

@@ -10,7 +10,7 @@ use super::redirects;
 use crate::analysis::{Analyser, Unit};
 use crate::behaviour::Behaviour;
 use crate::checks::Suffix;
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::metadata::Version;
 use crate::rewrite::text::{is_word, replace_words};
 use crate::workspace::{Layout, Module, shown};
@@ -104,7 +104,7 @@ impl Subject {
         });
         let listed = docs.returned(FACTS).and_then(|facts| facts.get("contains"));
         let listed = listed.map(|field| field.node).unwrap_or_default();
-        let behaviour = unit.analyse(Depth::Full);
+        let behaviour = unit.analyse(Questions::WHOLE_RUN);
         let facts = behaviour.facts.iter().flat_map(|facts| &facts.keys);
         let is_ambiguous =
             old == "facts" || facts.chain(&behaviour.results).any(|key| key.name == old);

@@ -9,6 +9,7 @@ use super::file::PolicyFile;
 use super::{Excluded, Level, Rulebook};
 use crate::checks::{Case, Condition};
 use crate::diagnostics::Finding;
+use crate::engine::Questions;
 use crate::metadata::Version;
 use crate::source::Place;
 use crate::text::{Patterns, Sieve};
@@ -90,6 +91,8 @@ pub(super) struct Index {
     by_path: Sieve,
     /// Those that name neither.
     general: Vec<usize>,
+    /// What their conditions ask of the engine.
+    pub questions: Questions,
 }
 
 impl Index {
@@ -104,7 +107,11 @@ impl Index {
                 (None, None) => general.push(index),
             }
         }
+        let conditions = exceptions.iter().filter_map(|one| one.when.as_ref());
         Self {
+            questions: conditions
+                .map(Condition::questions)
+                .fold(Questions::default(), Questions::and),
             by_module: Sieve::new(names),
             by_path: Sieve::new(paths),
             general,

@@ -23,6 +23,7 @@ pub use rulebook::{Example, Level, Rule, Rulebook};
 
 use crate::checks::{Case, Condition, Suffix};
 use crate::diagnostics::{Finding, Severity};
+use crate::engine::Questions;
 use crate::metadata::Version;
 use crate::text::Patterns;
 use crate::workspace::absolute;
@@ -191,6 +192,10 @@ impl Policy {
 
     fn exception_index(&self) -> &exception::Index {
         (self.exception_index).get_or_init(|| exception::Index::of(&self.rulebook.exceptions))
+    }
+
+    pub fn questions_of_exceptions(&self) -> Questions {
+        self.exception_index().questions
     }
 
     /// The positions of the exceptions whose `module` fits this name.

@@ -12,7 +12,7 @@ use super::protocol::{Position, Range};
 use crate::analysis::Analyser;
 use crate::audit::{self, Auditor};
 use crate::behaviour::{Behaviour, CheckModeWrites, Named, ReturnsFacts, Support};
-use crate::engine::Depth;
+use crate::engine::Questions;
 use crate::output::facts::word;
 use crate::source::{Place, Source};
 use crate::text::{listed, one_line};
@@ -62,7 +62,7 @@ fn module(checker: &Checker, source: &Source, position: Position) -> Option<(Ran
         .select(&[source.path.to_path_buf()])
         .ok()?;
     let module = selection.groups.first()?.modules.first()?;
-    let behaviour = analyser.with_module(module, |unit| unit.analyse(Depth::Full));
+    let behaviour = analyser.with_module(module, |unit| unit.analyse(Questions::WHOLE_RUN));
     let behaviour = behaviour.ok()?;
     // Where a helper constructs the module, this is the call of that helper.
     let steps = &behaviour.check_mode.declared;

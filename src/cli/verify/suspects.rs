@@ -11,7 +11,7 @@ use crate::cli::notice;
 use crate::cli::progress::Progress;
 use crate::cli::project::ProjectArgs;
 use crate::diagnostics::Finding;
-use crate::engine::{Argument, Depth, TaskArguments};
+use crate::engine::{Argument, Questions, TaskArguments};
 use crate::lint::Linter;
 use crate::runs::verify::{Kind, Problem, Suspect};
 use crate::source::{Place, Source};
@@ -86,7 +86,7 @@ fn suspects(module_file: &str, kind: Kind, arguments: &[&str]) -> Result<Vec<Sus
 
 /// Where the module, given these arguments, has a fault that shows as a problem of this kind.
 fn places_reached(unit: &Unit, kind: Kind, arguments: Option<&TaskArguments>) -> Vec<Place> {
-    let mut behaviour = unit.analyse_for(arguments, Depth::Full);
+    let mut behaviour = unit.analyse_for(arguments, Questions::WHOLE_RUN);
     (behaviour.wrong_changed)
         .retain(|fault| fault.check_mode_reports == (kind == Kind::FalseChange));
     match kind {

@@ -3,7 +3,7 @@
 use crate::engine::domain::{Arguments, Flags, Frame, Identity, Intrinsic, Site, Taint, Val};
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::Machine;
-use crate::engine::subject::{Depth, File};
+use crate::engine::subject::File;
 use crate::engine::trace::{Declaration, Exit, Halt};
 use crate::engine::triage::may_return_facts;
 use crate::library::OptionRole;
@@ -90,7 +90,8 @@ impl<'a> Machine<'a> {
             .all(|declaration| declaration.supports != Some(true) || declaration.is_action);
         if check == Formula::FALSE
             && self.given.is_none()
-            && self.depth == Depth::Triage
+            && !self.subject.questions.whole_run
+            && self.summarises
             && is_only_path
             && !self.needs_real_run()
         {

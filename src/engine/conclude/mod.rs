@@ -134,7 +134,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         gaps.retain(|gap| seen.insert(gap.what.clone()));
         behaviour.gaps = gaps;
         if self.trace.used.is_recorded {
-            behaviour.promises = self.promises(&behaviour);
+            behaviour.promises = self.promises(&behaviour.results, &behaviour.gaps);
         }
         if behaviour.check_mode.support != Support::Unsupported || self.subject.promises_to_read {
             behaviour.check_mode_writes = Some(check_mode_writes(&behaviour));

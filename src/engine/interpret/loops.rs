@@ -7,7 +7,6 @@ use crate::engine::domain::{Entry, Flags, Identity, Taint, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::Cond;
 use crate::engine::machine::{Machine, Mark, Purpose};
-use crate::engine::subject::Depth;
 use crate::syntax::ir::{Block, Expr, ExprId, Program, Stmt};
 
 impl<'a> Machine<'a> {
@@ -64,7 +63,7 @@ impl<'a> Machine<'a> {
         };
         now.forks - start.forks > allowed
             && (now.effects, now.turning_points) == (start.effects, start.turning_points)
-            && self.depth != Depth::Everything
+            && self.summarises
             && !self.trace.declarations.is_empty()
             && !self.library.is_model(self.program())
             && rest.len() > 2

@@ -10,7 +10,6 @@ use crate::engine::domain::{Call, Flags, Identity, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Followed, Machine, Mark, Purpose};
-use crate::engine::subject::Depth;
 use crate::engine::triage::FACTS_KEY;
 
 impl<'a> Machine<'a> {
@@ -27,7 +26,7 @@ impl<'a> Machine<'a> {
             || end.effects - start.effects > limits::REPEATED_EFFECTS
             || end.turning_points != start.turning_points
             || self.purpose == Purpose::Facts
-            || self.depth == Depth::Everything
+            || !self.summarises
             || function.name() == "__init__"
             || self.library.is_model(function.outer.program())
         {

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Arguments, Call, Entry, Flags, Identity, Object, Unknown, Val};
 use crate::engine::machine::{Machine, Purpose, Stored};
-use crate::engine::subject::Depth;
 
 /// Levels of an argument in which what the call may have stored is made unknown.
 const UNSETTLED_DEPTH: u32 = 2;
@@ -24,7 +23,7 @@ impl<'a> Machine<'a> {
         // is the meaning of an operator or a call, a generator may be running a `with`, and
         // the run must not go on after `handle_error`.
         let is_needed_in_full = self.purpose == Purpose::Facts
-            || self.depth == Depth::Everything
+            || !self.summarises
             || self.defining > 0
             || self.trace.declarations.is_empty()
             || function.name() == "__init__"

@@ -7,7 +7,6 @@ use crate::behaviour::GapKind;
 use crate::engine::domain::{Cases, Choice, Flags, Identity, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::Cond;
-use crate::engine::subject::Depth;
 
 impl<'a> Machine<'a> {
     pub fn choice(&mut self, cond: Cond, then: Val<'a>, mut otherwise: Val<'a>) -> Val<'a> {
@@ -141,7 +140,7 @@ impl<'a> Machine<'a> {
     /// Whether the rest of a long chain is data. A call or a command that is made of what stands
     /// for it is then unknown, and leaves a gap of its own.
     fn is_mergeable(&self, choice: &Choice<'a>) -> bool {
-        self.depth != Depth::Everything
+        self.summarises
             && !choice.modal
             && !matches!(
                 choice.then,

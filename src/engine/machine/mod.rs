@@ -27,7 +27,7 @@ use crate::engine::domain::{
 };
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Effort, Formula, Logic};
-use crate::engine::subject::{Depth, Programs, Subject};
+use crate::engine::subject::{Programs, Subject};
 use crate::engine::trace::{Recipient, Trace};
 use crate::library::Library;
 use crate::syntax::ir::{Block, ExprId, Handler, Program};
@@ -122,7 +122,8 @@ pub struct Machine<'a> {
     pub programs: &'a dyn Programs,
     pub subject: &'a Subject<'a>,
     pub purpose: Purpose,
-    pub depth: Depth,
+    /// Whether costly code that only computes may be left, and its result taken as unknown.
+    pub summarises: bool,
 
     pub logic: Logic<Test<'a>>,
     /// The paths on which the current code runs.
@@ -213,7 +214,7 @@ impl<'a> Machine<'a> {
             programs,
             subject,
             purpose,
-            depth: Depth::Full,
+            summarises: true,
             logic: Logic::new(match purpose {
                 Purpose::Effects => Effort {
                     fuel: limits::FUEL,

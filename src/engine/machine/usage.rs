@@ -4,7 +4,6 @@ use std::ptr;
 
 use super::{Machine, Purpose};
 use crate::engine::domain::{Arguments, Flags, Identity, Object, Sort, Unknown, Val};
-use crate::engine::subject::Depth;
 use crate::engine::trace::{Command, Compared, Handed, Recipient, Undeclared};
 use crate::library::Call;
 use crate::syntax::ir::{Comparison, Expr, Stmt};
@@ -15,7 +14,7 @@ const LOCALE_VARIABLES: [&str; 4] = ["LC_ALL", "LC_MESSAGES", "LANG", "LANGUAGE"
 impl<'a> Machine<'a> {
     #[inline]
     pub fn records_usage(&self) -> bool {
-        self.depth != Depth::Triage && self.purpose == Purpose::Effects
+        self.subject.questions.whole_run && self.purpose == Purpose::Effects
     }
 
     #[inline]

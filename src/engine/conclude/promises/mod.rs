@@ -8,7 +8,7 @@ mod unrun;
 use std::collections::BTreeMap;
 
 use super::Inquiry;
-use crate::behaviour::{Behaviour, GapKind, Named, ProgramRun, Promises};
+use crate::behaviour::{Gap, GapKind, Named, ProgramRun, Promises, ReturnsFacts};
 use crate::engine::domain::{Flags, Test, Val};
 use crate::engine::trace::DIFF_KEY;
 
@@ -18,10 +18,10 @@ fn is_doubtful(test: &Test) -> bool {
 }
 
 impl Inquiry<'_, '_> {
-    pub(super) fn promises(&mut self, behaviour: &Behaviour) -> Promises {
+    pub(super) fn promises(&mut self, results: &[Named], gaps: &[Gap]) -> Promises {
         // A call of which only the effect is in doubt hides no code of the module's own, and
         // nor does a comparison that was left open.
-        let is_whole = behaviour.gaps.iter().all(|gap| {
+        let is_whole = gaps.iter().all(|gap| {
             matches!(
                 gap.kind,
                 GapKind::SuspectedWrite
@@ -36,35 +36,52 @@ impl Inquiry<'_, '_> {
         let is_complete = has_every_exit && !closed.contains(&false);
         let mut promises = Promises {
             stray_options: self.stray_options(),
-            returned: self.returned(&behaviour.results, has_every_exit),
+            returned: self.returned(results, has_every_exit),
             diff: self.diff(is_complete),
             programs: self.programs_run(),
             ..Promises::default()
         };
-        if is_whole {
+        let questions = self.subject.questions;
+        if is_whole && questions.unread_options {
             promises.unread_options = self.unread_options();
         }
         if has_every_exit && closed.contains(&true) {
             self.find_expected(&closed, is_complete, &mut promises);
-            promises.unreported_writes = self.unreported_writes(&closed);
+            if questions.unreported_writes {
+                promises.unreported_writes = self.unreported_writes(&closed);
+            }
         }
         promises
     }
 
-    /// Whether a helper that was summarised may have read an option of the module's own that looks
-    /// unread, or has hidden the keys of a result. Only a run that follows it can tell.
-    pub fn summaries_hide_promises(&self, promises: &Promises) -> bool {
+    /// Whether a helper that was summarised has hidden the keys of a result. Only a run that follows
+    /// it can tell them.
+    pub fn summaries_hide_results(&self) -> bool {
         let is_hidden =
             |value| matches!(value, Val::Unknown(part) if part.taint.has(Flags::SUMMARISED));
         let mut keys = self.trace.result_keys.iter();
         self.trace.used.is_recorded
             && self.has_summaries()
-            && (promises.unread_options.iter().flatten().next().is_some()
-                || keys.any(|key| {
-                    is_hidden(key.key)
-                        || key.key.as_str() == Some(DIFF_KEY)
-                            && self.subject.expected.diff() == Some(false)
-                }))
+            && keys.any(|key| {
+                is_hidden(key.key)
+                    || key.key.as_str() == Some(DIFF_KEY)
+                        && self.subject.expected.diff() == Some(false)
+            })
+    }
+
+    /// Whether such a helper may have read an option that looks unread.
+    pub fn summaries_hide_reads(&self, promises: &Promises) -> bool {
+        promises.unread_options.iter().flatten().next().is_some() && self.has_summaries()
+    }
+
+    /// What a second run, without summaries, is made for.
+    pub fn results_and_promises(&mut self) -> (Vec<Named>, Promises) {
+        let has_facts = self.returns_facts().0 == ReturnsFacts::Yes;
+        let results = self.results(has_facts);
+        let mut gaps = self.gaps();
+        gaps.extend(self.gap_at_the_end());
+        let promises = self.promises(&results, &gaps);
+        (results, promises)
     }
 
     fn has_summaries(&self) -> bool {
