@@ -55,17 +55,14 @@ impl<T> Logic<T> {
         given: &Example,
         most_work: u32,
     ) -> Option<Example> {
-        let answer = self.search(goal, &[], given, most_work);
-        self.undecided += u32::from(answer.is_none());
-        let alone = answer?.then(|| self.solver.path(self).collect())?;
-        if avoided.is_empty() {
-            return Some(alone);
-        }
-        match self.search(goal, avoided, given, most_work) {
-            Some(is_found) => is_found.then(|| self.solver.path(self).collect()),
+        let mut answer = self.search(goal, avoided, given, most_work);
+        if answer.is_none() && !avoided.is_empty() {
             // A failure counts only where it can be shown to stand in the way.
-            None => Some(alone),
+            answer = self.search(goal, &[], given, most_work);
         }
+        self.undecided += u32::from(answer.is_none());
+        let solver = self.solver.as_mut().filter(|_| answer == Some(true))?;
+        Some(solver.path().into_iter().collect())
     }
 
     /// False only if a short proof shows that there is no such path.
@@ -93,7 +90,7 @@ impl<T> Logic<T> {
         if goal == Formula::FALSE {
             return Some(false);
         }
-        let mut solver = std::mem::take(&mut self.solver);
+        let mut solver = self.solver.take().unwrap_or_default();
         let given = given
             .literals()
             .map(|(atom, holds)| self.literal(atom).negated_if(!holds));
@@ -102,7 +99,7 @@ impl<T> Logic<T> {
             .chain([goal]);
         let answer = solver.solve(self, goals, most_work);
         self.work = self.work.saturating_add(solver.work);
-        self.solver = solver;
+        self.solver = Some(solver);
         answer
     }
 

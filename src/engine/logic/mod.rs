@@ -5,6 +5,7 @@
 //! operand. A blur keeps the formula that it stands for, so nothing is lost: the run may enter a
 //! branch that no path takes, and `example` then finds that out.
 
+mod circuit;
 mod examples;
 mod formula;
 mod queries;
@@ -73,7 +74,8 @@ pub struct Logic<T> {
     blurs: FxHashMap<Formula, Formula>,
     fuel: u32,
     effort: Effort,
-    solver: Solver,
+    /// Made for the first search, and kept for what it has learnt.
+    solver: Option<Box<Solver>>,
     /// How many questions have been too hard for it.
     pub undecided: u32,
     /// How many operations have been blurred.
@@ -102,7 +104,7 @@ impl<T> Logic<T> {
             blurs: FxHashMap::default(),
             fuel: 0,
             effort,
-            solver: Solver::default(),
+            solver: None,
             undecided: 0,
             blurred: 0,
             work: 0,

@@ -224,6 +224,14 @@ mod tests {
             })
     }
 
+    fn rows_of(example: &Example) -> u32 {
+        let tables = example.literals().map(|(atom, holds)| match holds {
+            true => ATOMS[atom as usize - 1],
+            false => !ATOMS[atom as usize - 1],
+        });
+        tables.fold(u32::MAX, |rows, table| rows & table)
+    }
+
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
@@ -243,6 +251,22 @@ mod tests {
             prop_assert_eq!(logic.all(simple, g), both);
         }
 
+        /// The solver keeps what it learns, which must hold for every later question.
+        #[test]
+        fn earlier_searches_change_no_answer(tables: [u32; 8], fuel in 0..6u32, picks: [[u8; 4]; 32]) {
+            let mut logic = Logic::new(Effort { fuel, fuel_for_large: fuel, growth: 2 });
+            let atoms: Vec<_> = ATOMS.iter().map(|_| logic.test(())).collect();
+            let formulas = tables.map(|table| from_table(&mut logic, &atoms, table));
+            for picked in picks {
+                let [goal, avoided @ ..] = picked.map(|pick| formulas[usize::from(pick % 8)]);
+                let [wanted, a, b, c] = picked.map(|pick| tables[usize::from(pick % 8)]);
+                let rows = wanted & !a & !b & !c;
+                let example = logic.example(goal, &avoided, &Example::default());
+                prop_assert_eq!(example.is_some(), rows != 0);
+                prop_assert_eq!(example.map_or(0, |example| rows_of(&example)) & !rows, 0);
+            }
+        }
+
         /// With so little fuel nearly every operation leaves a blur.
         #[test]
         fn blurs_change_no_answer(a: u32, b: u32, c: u32, d: u32, fuel in 0..6u32) {
@@ -257,11 +281,7 @@ mod tests {
             let example = logic.example(goal, &[first, second], &given);
             prop_assert_eq!(example.is_some(), rows != 0);
             if let Some(example) = example {
-                let tests = example.literals().take_while(|literal| literal.0 <= 5);
-                let chosen = tests.fold(u32::MAX, |rows, (atom, holds)| {
-                    rows & if holds { ATOMS[atom as usize - 1] } else { !ATOMS[atom as usize - 1] }
-                });
-                prop_assert_eq!(chosen & !rows, 0);
+                prop_assert_eq!(rows_of(&example) & !rows, 0);
             }
 
             let filled = logic.filled_in(first, &given, &|atom, ()| atom == 1);
