@@ -229,8 +229,9 @@ pub enum GapKind {
     Limit,
     /// Alternatives or members that were too many to tell apart.
     LostValue,
-    /// All the code was followed, but the two modes' `changed` were too tangled to compare.
-    OpenComparison,
+    /// All the code was followed, but a question about its paths was too hard, such as whether the
+    /// two modes report the same `changed`.
+    OpenQuestion,
     /// No successful result was reached.
     NoResult,
     /// The real run of a module that no rule asks about.

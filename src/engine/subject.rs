@@ -85,6 +85,8 @@ pub struct Questions {
     /// What any module writes, returns and runs. Otherwise triage stops at one that does not support
     /// check mode, cannot return facts and offers no choice that sounds like reading, and a gap says so.
     pub whole_run: bool,
+    /// Whether it ever reports a change, which matters where it should only read.
+    pub claims: bool,
     pub unread_options: bool,
     pub unreported_writes: bool,
 }
@@ -92,8 +94,13 @@ pub struct Questions {
 impl Questions {
     pub const WHOLE_RUN: Self = Self {
         whole_run: true,
+        claims: false,
         unread_options: false,
         unreported_writes: false,
+    };
+    pub const CLAIMS: Self = Self {
+        claims: true,
+        ..Self::WHOLE_RUN
     };
     pub const UNREAD_OPTIONS: Self = Self {
         unread_options: true,
@@ -107,6 +114,7 @@ impl Questions {
     pub fn and(self, other: Self) -> Self {
         Self {
             whole_run: self.whole_run || other.whole_run,
+            claims: self.claims || other.claims,
             unread_options: self.unread_options || other.unread_options,
             unreported_writes: self.unreported_writes || other.unreported_writes,
         }

@@ -4,7 +4,7 @@ mod promises;
 
 use ruff_python_ast::{AnyNodeRef, Expr};
 
-use crate::behaviour::{Behaviour, CheckModeWrites, ReturnsFacts, Support};
+use crate::behaviour::{Behaviour, CheckModeWrites, GapKind, ReturnsFacts, Support};
 use crate::checks::{Case, Suffix};
 use crate::diagnostics::{Edit, Finding};
 use crate::rewrite::docs::{edit_documentation, set_support};
@@ -79,6 +79,7 @@ fn is_sound_in_check_mode(behaviour: &Behaviour) -> bool {
     behaviour.check_mode_writes == Some(CheckModeWrites::No)
         && behaviour.wrong_changed.is_empty()
         && behaviour.crashes.is_empty()
+        && (behaviour.gaps.iter()).all(|gap| gap.kind != GapKind::OpenQuestion)
 }
 
 fn check_mode_documented(case: &Case) -> Option<String> {

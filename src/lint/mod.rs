@@ -245,7 +245,9 @@ impl Linter<'_> {
                 None => checks::coded(name).map(|_| checks::questions(name)),
             });
         let mut questions = asked.reduce(Questions::and)?;
-        questions.whole_run |= Suffix::of(module) != Suffix::None;
+        if Suffix::of(module) != Suffix::None {
+            questions = questions.and(Questions::CLAIMS);
+        }
         Some(questions.and(self.policy.questions_of_exceptions()))
     }
 

@@ -86,7 +86,7 @@ fn suspects(module_file: &str, kind: Kind, arguments: &[&str]) -> Result<Vec<Sus
 
 /// Where the module, given these arguments, has a fault that shows as a problem of this kind.
 fn places_reached(unit: &Unit, kind: Kind, arguments: Option<&TaskArguments>) -> Vec<Place> {
-    let mut behaviour = unit.analyse_for(arguments, Questions::WHOLE_RUN);
+    let mut behaviour = unit.analyse_for(arguments, Questions::CLAIMS);
     (behaviour.wrong_changed)
         .retain(|fault| fault.check_mode_reports == (kind == Kind::FalseChange));
     match kind {

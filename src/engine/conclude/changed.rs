@@ -80,7 +80,7 @@ impl Inquiry<'_, '_> {
             }
             if question.is_open && unexplained == Formula::TRUE {
                 gaps.extend(self.trace.exits.last().map(|exit| Gap {
-                    kind: GapKind::OpenComparison,
+                    kind: GapKind::OpenQuestion,
                     what: "whether both modes report the same `changed`".to_owned(),
                     place: self.place_outside_models(exit.here),
                     in_check_mode: false,

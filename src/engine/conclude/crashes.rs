@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::Inquiry;
 use super::paths::Avoiding;
-use crate::behaviour::Crash;
+use crate::behaviour::{Crash, Gap, GapKind};
 use crate::engine::domain::Test;
 use crate::engine::limits;
 use crate::engine::logic::{Formula, Mode};
@@ -14,7 +14,7 @@ use crate::engine::trace::{Slip, Stumble};
 pub type Crashed = (Formula, usize);
 
 impl<'a> Inquiry<'_, 'a> {
-    pub(super) fn crashes(&mut self) -> (Vec<Crash>, Vec<Crashed>) {
+    pub(super) fn crashes(&mut self, gaps: &mut Vec<Gap>) -> (Vec<Crash>, Vec<Crashed>) {
         let (mut crashes, mut crashed) = (Vec::<Crash>::new(), Vec::<Crashed>::new());
         let (mut written, mut effects) = (Formula::FALSE, self.trace.effects.iter().peekable());
         let mut tries = FxHashMap::<_, usize>::default();
@@ -39,10 +39,21 @@ impl<'a> Inquiry<'_, 'a> {
             // Where the real run fails too, check mode is not at fault. And a path crashes once.
             avoided.extend(self.failures(Mode::Real, usize::MAX, Avoiding::All));
             avoided.extend(crashed.iter().map(|earlier| earlier.0));
+            let undecided = self.logic.undecided;
             if self
                 .shown(stumble.paths, &avoided, Test::is_doubtful)
                 .is_none()
             {
+                if self.logic.undecided != undecided {
+                    // The next time round, the same step would be just as hard.
+                    *tries = limits::EXAMPLES;
+                    gaps.push(Gap {
+                        kind: GapKind::OpenQuestion,
+                        what: format!("whether `{}` raises in check mode", self.quote(site)),
+                        place: self.place_outside_models(stumble.here),
+                        in_check_mode: false,
+                    });
+                }
                 continue;
             }
             crashed.push((stumble.paths, stumble.effects));

@@ -106,7 +106,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         }));
         let mut gaps = self.gaps();
         let (crashes, crashed) = match is_supported {
-            true => self.crashes(),
+            true => self.crashes(&mut gaps),
             false => Default::default(),
         };
         let wrong_changed = match is_supported && self.trace.halted.is_none() {
@@ -121,7 +121,9 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             results: self.results(returns_facts == ReturnsFacts::Yes),
             exits: self.exit_places(),
             writes: self.writes(&crashed, &mut gaps),
-            reports_changed: self.reports_changed(),
+            reports_changed: (self.subject.questions.claims)
+                .then(|| self.reports_changed())
+                .flatten(),
             reading_choices: self.reading_choices(),
             crashes,
             wrong_changed,

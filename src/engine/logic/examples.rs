@@ -55,11 +55,7 @@ impl<T> Logic<T> {
         given: &Example,
         most_work: u32,
     ) -> Option<Example> {
-        let mut answer = self.search(goal, avoided, given, most_work);
-        if answer.is_none() && !avoided.is_empty() {
-            // A failure counts only where it can be shown to stand in the way.
-            answer = self.search(goal, &[], given, most_work);
-        }
+        let answer = self.search(goal, avoided, given, most_work);
         self.undecided += u32::from(answer.is_none());
         let solver = self.solver.as_mut().filter(|_| answer == Some(true))?;
         Some(solver.path().into_iter().collect())

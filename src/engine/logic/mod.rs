@@ -60,7 +60,20 @@ struct Measure {
     walk: u32,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Division {
+    operands: (Formula, Formula),
+    shares: (Formula, Formula),
+    is_blurred: bool,
+}
+
 const CACHE_BITS: u32 = 11;
+
+#[inline]
+fn cache_line(a: Formula, b: Formula) -> usize {
+    let hash = (u64::from(a.0) << 32 | u64::from(b.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    (hash >> (64 - CACHE_BITS)) as usize
+}
 
 pub struct Logic<T> {
     nodes: Vec<Node>,
@@ -70,6 +83,9 @@ pub struct Logic<T> {
     /// For each atom, the formula that it holds.
     literals: Vec<Formula>,
     conjunctions: Vec<[Formula; 3]>,
+    /// The latest paths and tests that were divided, and their two shares. A variable is often taken
+    /// apart several times on the same paths, and would get new blurs each time.
+    divisions: Vec<Division>,
     atoms: Vec<Atom<T>>,
     blurs: FxHashMap<Formula, Formula>,
     fuel: u32,
@@ -100,6 +116,7 @@ impl<T> Logic<T> {
             walk: 0,
             literals: Vec::with_capacity(256),
             conjunctions: vec![[Formula::TRUE; 3]; 1 << CACHE_BITS],
+            divisions: vec![Division::default(); 1 << CACHE_BITS],
             atoms: Vec::with_capacity(256),
             blurs: FxHashMap::default(),
             fuel: 0,
@@ -243,8 +260,7 @@ impl<T> Logic<T> {
 
     fn conjoin_nodes(&mut self, a: Formula, b: Formula) -> Option<Formula> {
         let (a, b) = (a.min(b), a.max(b));
-        let hash = (u64::from(a.0) << 32 | u64::from(b.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let line = (hash >> (64 - CACHE_BITS)) as usize;
+        let line = cache_line(a, b);
         if let [x, y, result] = self.conjunctions[line]
             && (x, y) == (a, b)
         {
@@ -432,7 +448,30 @@ impl<T> Logic<T> {
         )
     }
 
+    #[inline]
     fn divide_half(&mut self, paths: Formula, test: Formula) -> (Formula, Formula) {
+        match (paths, test) {
+            (Formula::FALSE, _) | (_, Formula::TRUE) => return (paths, Formula::FALSE),
+            (_, Formula::FALSE) => return (Formula::FALSE, paths),
+            _ => {}
+        }
+        let line = cache_line(paths, test);
+        let known = self.divisions[line];
+        if known.operands == (paths, test) {
+            self.blurred += u32::from(known.is_blurred);
+            return known.shares;
+        }
+        let blurred = self.blurred;
+        let shares = self.divide_anew(paths, test);
+        self.divisions[line] = Division {
+            operands: (paths, test),
+            shares,
+            is_blurred: self.blurred != blurred,
+        };
+        shares
+    }
+
+    fn divide_anew(&mut self, paths: Formula, test: Formula) -> (Formula, Formula) {
         match self.exactly_all(paths, test) {
             Some(yes) if yes == paths => return (yes, Formula::FALSE),
             Some(Formula::FALSE) => return (Formula::FALSE, paths),

@@ -20,13 +20,13 @@ fn is_doubtful(test: &Test) -> bool {
 impl Inquiry<'_, '_> {
     pub(super) fn promises(&mut self, results: &[Named], gaps: &[Gap]) -> Promises {
         // A call of which only the effect is in doubt hides no code of the module's own, and
-        // nor does a comparison that was left open.
+        // nor does a question that was left open.
         let is_whole = gaps.iter().all(|gap| {
             matches!(
                 gap.kind,
                 GapKind::SuspectedWrite
                     | GapKind::UndecidedCall
-                    | GapKind::OpenComparison
+                    | GapKind::OpenQuestion
                     | GapKind::Summarised
                     | GapKind::JudgedByName
             )

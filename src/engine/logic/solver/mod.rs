@@ -80,6 +80,7 @@ pub(super) struct Solver {
     searches: u32,
     /// Counts the searches and their dead ends, after each of which the guesses are out of date.
     round: u32,
+    /// How many more gates this search may work out a guess for. After that, old guesses serve.
     guesses: u32,
     /// Wires whose consequences were drawn in this search.
     pub work: u32,
@@ -94,7 +95,8 @@ impl Solver {
         most_work: u32,
     ) -> Option<bool> {
         self.begin(logic, goals);
-        if (0..self.goals.len()).all(|index| self.guess(self.goals[index])) {
+        self.guesses = most_work.saturating_mul(GUESSES_PER_WORK);
+        if (0..self.goals.len()).all(|index| self.guess(self.goals[index])) && self.guesses > 0 {
             return Some(true);
         }
         // Only a search that meets dead ends can take long.
@@ -117,7 +119,7 @@ impl Solver {
 
     /// The values of those tests that the goals need, on the path that was just found.
     pub fn path(&mut self) -> Vec<(AtomId, bool)> {
-        self.round += 1;
+        (self.round, self.guesses) = (self.round + 1, u32::MAX);
         let (mut path, mut pending) = (Vec::new(), self.goals.clone());
         let mut seen = FxHashSet::default();
         while let Some(wire) = pending.pop() {
@@ -127,8 +129,8 @@ impl Solver {
             if let Gate::Input(atom) = self.circuit.gates[wire.gate()] {
                 path.push((atom, !wire.is_negated()));
             } else if let Some([test, then, otherwise]) = self.circuit.inputs(wire) {
-                pending.extend(match (self.guess(then), self.guess(otherwise)) {
-                    (true, true) if otherwise.is_constant() && !seen.contains(&!test) => {
+                pending.extend(match (self.value(then), self.value(otherwise)) {
+                    (Some(true), Some(true)) if !seen.contains(&test) && !seen.contains(&!test) => {
                         [then, otherwise]
                     }
                     _ if self.guess(test) => [test, then],
@@ -169,10 +171,11 @@ impl Solver {
         }
         let gate = wire.gate();
         if self.slots[gate].guessed_in != self.round
+            && self.guesses > 0
             && let Gate::Switch([test, then, otherwise]) = self.circuit.gates[gate]
         {
-            self.guesses = (self.guesses + 1) % GUESSES_PER_WORK;
-            self.work += u32::from(self.guesses == 0);
+            self.guesses -= 1;
+            self.work += u32::from(self.guesses.is_multiple_of(GUESSES_PER_WORK));
             let taken = if self.guess(test) { then } else { otherwise };
             self.slots[gate].guess = self.guess(taken);
             self.slots[gate].guessed_in = self.round;
