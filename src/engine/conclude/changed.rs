@@ -265,7 +265,10 @@ impl Inquiry<'_, '_> {
                 })
             }));
         }
-        shared.retain(|&atom| !self.logic.asks(atom, Test::is_doubtful));
+        // A suboption's declaration is not read, so `if config["id"] is None` may never hold.
+        let is_unsure =
+            |test: &Test| test.is_doubtful() || test.is_input() && test.taint.has(Flags::NESTED);
+        shared.retain(|&atom| !self.logic.asks(atom, is_unsure));
         shared
     }
 

@@ -38,7 +38,8 @@ impl Flags {
     pub const ENVIRONMENT: Self = Self(1 << 13);
     /// What a helper gives that was not run to its end.
     pub const SUMMARISED: Self = Self(1 << 14);
-    /// From a suboption, whose declaration is not read.
+    /// From a part of an option. A suboption's declaration is not read, and one member or key
+    /// stands for all the others.
     pub const NESTED: Self = Self(1 << 15);
 
     /// Whether this is what a bare import carries, as opposed to something that it has made.
