@@ -66,6 +66,12 @@ library:
       of: ovirt.Service
       names: [add, update, remove, start, stop, shutdown, reboot, suspend, activate, deactivate, migrate, move, copy, export, restore]
 
+    # A path of RouterOS's API leads to other paths, and writes in the same way.
+    - {does: connect, returns: librouteros.Api, names: [librouteros.connect]}
+    - {returns: librouteros.Path, names: [librouteros.Api.path, librouteros.Path.join]}
+    - {does: read, origin: external, names: [librouteros.Path.select]}
+    - {does: write, of: librouteros.Path, names: [add, update, remove]}
+
     # Clients of the host's own daemons and databases.
     - does: connect
       origin: host
@@ -102,13 +108,16 @@ library:
     - names: [create_node_with_children, add_new_child, add_child_elem, add_attr, set_content, set_api_version, set_server_type,
               set_transport_type, set_port, set_vserver, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, add_section, remove_section, add_argument,
               create_default_context, create_share_obj, register_namespace, register_loader, disable_warnings, mark_install,
-              mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec]
+              mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec, addParm, addData, execution_profile_clone_update]
+
+    # NETCONF and Ansible's connections to devices. Without `commit` the device only shows the difference.
+    - {does: write, parameters: [candidate, commit], dry_run_unless: commit, names: [edit_config]}
 
     # These write, though their verbs say nothing, too little, or the opposite.
     - does: write
       names: [
-        # NETCONF, LDAP, Redis, Jenkins and mail
-        edit_config, add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, sadd, srem, hset, hdel, lpush, rpush, incr, incrby, slaveof, config_set,
+        # LDAP, Redis, Jenkins and mail
+        add_s, add_ext_s, modify_s, modify_ext_s, delete_s, rename_s, passwd_s, flushall, flushdb, sadd, srem, hset, hdel, lpush, rpush, incr, incrby, slaveof, config_set,
         build_job, stop_build, sendmail,
         # Netmiko and NAPALM
         send_config_set, send_config_from_file, save_config, commit_config,
@@ -117,6 +126,7 @@ library:
         # vSphere
         Destroy_Task, Rename_Task, ReconfigVM_Task, CreateVM_Task, CloneVM_Task, RelocateVM_Task, PowerOnVM_Task, PowerOffVM_Task,
         ResetVM_Task, SuspendVM_Task, MoveIntoFolder_Task, EnterMaintenanceMode_Task, ExitMaintenanceMode_Task, MarkAsTemplate,
+        ReconfigureEx, ReconfigureComputeResource_Task, RegisterProvider_Task, UnregisterProvider_Task, SelectVnicForNicType, DeselectVnicForNicType,
         # AWS
         run_instances, start_instances, stop_instances, allocate_address, release_address, import_key_pair, tag_resource,
         authorize_security_group_ingress, authorize_security_group_egress, change_resource_record_sets, create_login_profile,

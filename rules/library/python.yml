@@ -4,7 +4,7 @@ library:
   calls:
     # Modules that only compute.
     - names: [abc.*, argparse.*, array.*, ast.*, base64.*, binascii.*, bisect.*, calendar.*, codecs.*, collections.*,
-              configparser.*, ConfigParser.*, contextlib.*, copy.*, crypt.*, csv.*, dataclasses.*, datetime.*, decimal.*,
+              configparser.*, ConfigParser.*, contextlib.*, copy.*, crypt.*, csv.*, dataclasses.*, decimal.*,
               difflib.*, email.*, enum.*, errno.*, fnmatch.*, fractions.*, functools.*, gettext.*, hashlib.*, heapq.*,
               hmac.*, html.*, inspect.*, io.*, ipaddress.*, itertools.*, json.*, keyword.*, locale.*, math.*, mimetypes.*,
               numbers.*, operator.*, os.path.*, posixpath.*, ntpath.*, pickle.*, plistlib.*, pprint.*, queue.*, random.*,
@@ -41,6 +41,7 @@ library:
     - {does: encode, names: [json.dumps, urllib.parse.urlencode]}
     - {does: decode, names: [json.loads, json.load]}
     - {does: split, names: [shlex.split]}
+    - {does: folder, names: [os.path.dirname, os.path.split]}
     - {does: join, names: [os.path.join, posixpath.join, urllib.parse.urljoin]}
 
     # Callbacks and containers, written out in rules/models/python.py.
@@ -102,7 +103,9 @@ library:
     - {does: temporary, volatile: true, names: [uuid.uuid1, uuid.uuid4]}
     - {does: clock, parameters: [seconds], names: [time.gmtime, time.localtime, time.ctime, time.asctime]}
     - {does: clock, parameters: [format, t], on: [t], names: [time.strftime]}
-    - {names: [datetime.datetime.*, datetime.date.*]}
+    # After `import datetime`, `datetime.now()` is a common slip for `datetime.datetime.now()`.
+    - {of: datetime, names: [datetime.*, date.*, time, time.*, timedelta, timedelta.*, timezone, timezone.*, tzinfo, tzinfo.*, UTC, UTC.*, MINYEAR, MAXYEAR]}
+    - {does: missing, names: [datetime.*]}
 
     # Files.
     - does: open

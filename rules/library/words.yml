@@ -28,6 +28,8 @@ library:
     remote_verbs: [add, post, start, stop, assign, restore, reset, cancel, accept, reject, approve, activate, allocate, release, suspend,
                    resume, replace, import, publish, configure, change, rotate, promote, demote, migrate, move, unmap, unmount, subscribe,
                    unsubscribe, rollback, revert, relocate, del, mod, manage, unmanage, copy]
+    # Those that hand something to the service. Without an argument, `client.add_models()` likelier sets the client up.
+    handing_verbs: [add, assign, import, replace]
     # Verbs that are often nouns. Another verb in the name decides: `tag_list` reads, and `view_delete` may write.
     noun_verbs: [list, view, query, filter, status, info, version, history, count, search, check, update, upgrade, install,
                  patch, grant, upload, failover, post, import, copy, clone, tag, run, mount, power, sync, change, lock, map,
@@ -85,7 +87,7 @@ library:
     failing_words: [fail, error, raise, die, abort, exception, fatal]
     # Methods of a client that carry any operation. Their first argument names it.
     dispatchers: [send, send_request, send_command, send_commands, run, run_command, run_commands, run_cmd, call_api, invoke_api,
-                  command, invoke_successfully, invoke_elem]
+                  command, action, invoke_successfully, invoke_elem]
     # Methods of a client that leave their answer in it, to be read from an attribute.
     answer_keeping_methods: [search]
     # Ancestors that add nothing to a class.

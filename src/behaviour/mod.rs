@@ -230,7 +230,7 @@ pub enum GapKind {
     /// Alternatives or members that were too many to tell apart.
     LostValue,
     /// All the code was followed, but a question about its paths was too hard, such as whether the
-    /// two modes report the same `changed`.
+    /// two modes report the same `changed`. Or only a service knows the answer.
     OpenQuestion,
     /// No successful result was reached.
     NoResult,

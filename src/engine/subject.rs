@@ -122,6 +122,12 @@ impl Questions {
 }
 
 impl Subject<'_> {
+    /// Whether it is the module's own file or its action plugin, and so no shared helper.
+    pub fn has(&self, program: &Program) -> bool {
+        let mut files = self.code.iter().chain(&self.action);
+        files.any(|file| std::ptr::eq(file.program, program))
+    }
+
     pub fn short_name(&self) -> &str {
         self.name.rsplit('.').next().unwrap_or(self.name)
     }

@@ -28,6 +28,10 @@ pub enum Does {
     Split,
     /// Joins its arguments into a path or an address.
     Join,
+    /// Gives the folder of a path, which is of the same kind: that of a log only holds logs.
+    Folder,
+    /// Does not exist, so the call raises.
+    Missing,
     /// Logs, waits or warns.
     Nothing,
     /// Ends the run without a successful result.
@@ -111,6 +115,8 @@ pub struct Call {
     pub honours_check_mode: bool,
     /// It does so only from this version of ansible-core on.
     pub honours_check_mode_from: Option<(u32, u32)>,
+    /// The parameter that makes it a dry run by being false, such as `commit`.
+    pub dry_run_unless: Option<String>,
     /// The entry covers whatever has a certain name or verb, so it vouches for nothing.
     pub by_name: bool,
     pub line: Line,
@@ -143,6 +149,7 @@ impl Call {
                     | Decode
                     | Split
                     | Join
+                    | Folder
                     | Nothing
                     | Stop
                     | Clock

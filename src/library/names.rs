@@ -165,6 +165,12 @@ impl Library {
             .is_some_and(|word| self.is_writing_word(word))
     }
 
+    /// Whether the verb of a method is one that hands something over, as `add` does.
+    pub fn needs_an_argument(&self, name: &str) -> bool {
+        let first = parts(name).next();
+        first.is_some_and(|verb| has(&self.words.handing_verbs, verb))
+    }
+
     /// Whether its only verb is a last word that may be a noun, as in `request_update`.
     pub fn ends_in_doubtful_verb(&self, name: &str) -> bool {
         ends_in(&self.words.noun_verbs, name) && !self.starts_with_writing_verb(name)

@@ -69,7 +69,7 @@ impl Library {
             FileKind::Temporary
         } else if words.scratch_paths.hold(path) {
             FileKind::Scratch
-        } else if words.log_paths.hold(path) {
+        } else if words.log_paths.hold(path) || words.log_paths.hold(&format!("{path}/")) {
             FileKind::Log
         } else if words.housekeeping_paths.hold(path) || path.contains(TEMPORARY_HOLE) {
             FileKind::Housekeeping

@@ -170,6 +170,14 @@ impl Library {
         })
     }
 
+    /// Whether a function's name says that it writes, as `update_user` and `change_owner` do.
+    /// `post_json` only passes requests on.
+    pub fn names_what_it_sends(&self, function: &str) -> bool {
+        let is_wrapper = parts(function).any(|word| self.http_method(word) == Some(Verb::MayWrite));
+        self.starts_with_writing_verb(function)
+            || !is_wrapper && self.judge_operation(function) == Some(Verb::Writes)
+    }
+
     /// By the nearest function whose name says anything: `get_user` inside `create_user`.
     fn judge_senders(&self, callers: &[&str]) -> Option<Ruling> {
         callers.iter().find_map(|&name| {

@@ -31,6 +31,7 @@ word_lists!(
     writing_verbs,
     ambiguous_verbs,
     remote_verbs,
+    handing_verbs,
     noun_verbs,
     glued_verbs,
     not_verbs,

@@ -27,7 +27,7 @@ impl<'a> Machine<'a> {
             Inspection::Entry => self.map(value, |machine, mapping| machine.entry_of(mapping, key)),
             Inspection::Sole => self.map(value, Self::sole),
             Inspection::Used => {
-                self.note_use(value);
+                self.note_owner(value);
                 value
             }
             Inspection::Listed => self.map_narrowed(value, |machine, shown| {

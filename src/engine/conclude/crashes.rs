@@ -114,6 +114,12 @@ fn words(slip: Slip, code: &str, none: &str) -> (String, String) {
             format!("reads `{code}` from a stand-in, where the real run has an object"),
             "meets a stand-in in check mode",
         ),
+        Slip::UsesEmptyLookup => (
+            format!(
+                "reads `{code}` from a lookup that found nothing, where the real run has a value"
+            ),
+            "meets the empty result of a lookup in check mode",
+        ),
         Slip::OpensMissingFile => (
             format!("opens a file in `{code}` that only the real run has made"),
             "finds no file in check mode",

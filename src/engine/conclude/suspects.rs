@@ -8,7 +8,7 @@ use super::paths::Avoiding;
 use crate::engine::domain::{Flags, Test};
 use crate::engine::limits;
 use crate::engine::logic::{Example, Formula, Mode};
-use crate::engine::trace::{Certainty, Effect, Means};
+use crate::engine::trace::{Certainty, Effect, Means, Parted};
 
 /// What is worked out once for all the suspects.
 #[derive(Default)]
@@ -18,6 +18,15 @@ pub struct Suspicions {
     tests_environment: FxHashMap<Formula, bool>,
     /// Where a likelier write is made, by the mode and by whether the guarded ones count as such.
     explained: FxHashMap<(bool, bool), Formula>,
+    pub parted: Parted,
+}
+
+/// How hard to look for a proof. A finding can rest on it only if check mode makes the call.
+fn proof_for(effect: &Effect) -> u32 {
+    match effect.paths.check {
+        Formula::FALSE => limits::SMALL_PROOF,
+        _ => limits::LARGE_PROOF,
+    }
 }
 
 impl<'t, 'a> Inquiry<'t, 'a> {
@@ -31,9 +40,12 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             let example = self.logic.example(committed, &[], &Example::default());
             example.is_some()
         };
-        // Questions are committed and posted too, but no change is reported after them.
+        // Questions are committed and posted too, but no change is reported after them. Where no
+        // result is reached at all, as behind a wait for the new state, a name still counts.
         if (is_committed || effect.means == Means::Request)
             && !self.meet(&[made, self.changed.half(mode)])
+            && (effect.certainty != Certainty::Named
+                || self.meet(&[made, self.unchanged.half(mode)]))
         {
             return false;
         }
@@ -98,10 +110,17 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         }
         let mut calls = effect.here.calls();
         let Some(sender) =
-            calls.find(|call| self.library.starts_with_writing_verb(call.function.name()))
+            calls.find(|call| self.library.names_what_it_sends(call.function.name()))
         else {
             return false;
         };
+        // A nearer function such as `change_owner` is about this very request.
+        if !self
+            .library
+            .starts_with_writing_verb(sender.function.name())
+        {
+            return false;
+        }
         self.trace.effects.iter().any(|other| {
             other.paths.check == Formula::FALSE
                 && other.here.calls().any(|call| std::ptr::eq(call, sender))
@@ -121,7 +140,9 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             .map(|atom| (atom, false))
             .collect();
         let failures = self.failures(mode, usize::MAX, Avoiding::All);
-        !self.logic.may_hold(quiet, &failures, &nothing_raises)
+        !self
+            .logic
+            .may_hold_within(quiet, &failures, &nothing_raises, proof_for(effect))
     }
 
     /// `client.prepare(); client.delete()`: the reported change has a likelier write behind it.
@@ -140,7 +161,12 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             self.logic
                 .any_of(likelier.map(|other| other.paths.half(mode)))
         });
-        !self.meet(&[made, self.changed.half(mode), !explained])
+        let unexplained = self
+            .logic
+            .all_of([made, self.changed.half(mode), !explained]);
+        !self
+            .logic
+            .may_hold_within(unexplained, &[], &Example::default(), proof_for(effect))
     }
 
     /// A module that reports changes and guards nothing makes them with some call. If none is borne

@@ -71,8 +71,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
 
     /// Whether it lies in the module's file or in its action plugin.
     pub(super) fn is_own(&self, site: Site<'a>) -> bool {
-        let mut files = self.subject.code.iter().chain(&self.subject.action);
-        files.any(|file| ptr::eq(file.program, site.program))
+        self.subject.has(site.program)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Which calls change the target, and whether check mode reaches them.
 
+use std::ops::Range;
 use std::ptr;
 
 use rustc_hash::FxHashMap;
@@ -12,7 +13,7 @@ use crate::behaviour::{Gap, GapKind, Write};
 use crate::engine::domain::{Flags, Test};
 use crate::engine::limits;
 use crate::engine::logic::{Example, Formula, Mode};
-use crate::engine::trace::{Certainty, Effect, Ending, Means};
+use crate::engine::trace::{Certainty, Effect, Ending, Means, hides_its_parting};
 
 /// What check mode makes of one effect.
 enum InCheckMode {
@@ -144,7 +145,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
     fn lasting(&mut self, effect: &Effect<'a>, crashed: &[Crashed]) -> InCheckMode {
         let mut paths = match (self.trace.transactions.are_guarded(), effect.means) {
             (true, Means::Statement) => self.committed_in_check_mode(effect),
-            (true, _) if effect.certainty != Certainty::Sure => {
+            (true, _) if effect.certainty != Certainty::Sure && self.may_be_staged(effect) => {
                 return InCheckMode::Doubtful("which may only be staged for a commit");
             }
             _ => effect.paths.check,
@@ -172,29 +173,59 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         }
     }
 
+    /// Whether a commit or a rollback may follow the call. What is done after the last one lasts.
+    fn may_be_staged(&mut self, effect: &Effect<'a>) -> bool {
+        let transactions = &self.trace.transactions;
+        let mut later = transactions
+            .ends
+            .iter()
+            .filter(|end| end.effects > effect.position);
+        transactions.is_client_told
+            || later.any(|end| {
+                let ended = self.logic.any(end.paths.check, end.paths.real);
+                self.meet(&[effect.paths.check, ended])
+            })
+    }
+
     /// Whether check mode takes these paths whatever the doubtful tests say.
     fn is_shown(&mut self, effect: &Effect<'a>, paths: Formula, avoided: &[Formula]) -> bool {
         // Where nothing reads the flag, no value that was lost can be a guard.
-        let doubts = match self.trace.consulted {
-            0 => Flags::MODE,
-            _ => Flags::MODE | Flags::LOST,
+        let lost = match self.trace.consulted {
+            0 => Flags::NONE,
+            _ => Flags::LOST,
         };
         let undecided = self.logic.undecided;
-        if self
-            .shown(paths, avoided, |test| test.taint.has(doubts))
-            .is_some()
-        {
+        let is_doubtful = |test: &Test| test.taint.has(Flags::MODE | lost);
+        if self.shown(paths, avoided, is_doubtful).is_some() {
             return true;
         }
-        // A path through a large module's data can be too hard to find. None is needed where check
-        // mode writes whenever the real run does, since a module's write is there to be reached.
         let hides_mode = |test: &Test| test.taint.has(Flags::MODE);
+        if self
+            .logic
+            .has_test(paths, &hides_mode, &mut FxHashMap::default())
+        {
+            // Such a test is a plain one on a path where the modes have the same values so far.
+            let partings = &self.trace.partings;
+            let count = partings.partition_point(|parting| parting.last_test <= effect.last_test);
+            let parted = self
+                .suspicions
+                .parted
+                .paths(&mut self.logic, &partings[..count]);
+            let alike = self.logic.all(paths, !parted);
+            let is_doubtful = |test: &Test| test.taint.has(lost) || hides_its_parting(test.taint);
+            return self.shown(alike, avoided, is_doubtful).is_some();
+        }
+        // A path through a large module's data can be too hard to find, or lead through a table that
+        // was too long to keep. Neither matters where check mode makes the write whenever any run
+        // does, since a module's write is there to be reached. A shared helper's test is another
+        // matter: it may pick a branch that is only there for other modules.
+        let subject = self.subject;
+        let is_in_helper =
+            |test: &Test| test.taint.has(lost) && !subject.has(test.here.site.program);
+        let may_be_reached =
+            self.logic.undecided != undecided || self.shown(paths, avoided, is_in_helper).is_some();
         let spared = self.logic.all(effect.paths.real, !paths);
-        self.logic.undecided != undecided
-            && effect.paths.real != Formula::FALSE
-            && !self
-                .logic
-                .has_test(paths, &hides_mode, &mut FxHashMap::default())
+        may_be_reached
             && !self
                 .logic
                 .may_hold_within(spared, &[], &Example::default(), limits::LARGE_PROOF)
@@ -212,18 +243,56 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         if is_plain && own.all(|other| other.here.site == effect.here.site) {
             return Formula::FALSE;
         }
-        // A text that is known to write can only rehearse its like, as `rm a.plan` does `rm a`.
-        let may_be_rehearsed = |other: &&Effect| {
-            other.paths.check == Formula::FALSE
-                && (is_plain
-                    || effect.certainty != Certainty::Sure
-                    || other.action == effect.action)
+        let guarded = self.under_the_same_guard(effect);
+        let own_site = |effect: &Effect<'a>| {
+            let mut sites = effect.here.outwards().map(|here| here.site);
+            sites.find(|&site| self.is_own(site))
         };
-        let skipped = effects
-            .iter()
-            .chain(&self.trace.undecided)
-            .filter(may_be_rehearsed);
-        self.logic.any_of(skipped.map(|other| other.paths.real))
+        let may_be_rehearsed = |other: &&Effect<'a>| {
+            let (is_like, is_beside) = (
+                other.action == effect.action,
+                guarded.contains(&other.position),
+            );
+            other.paths.check == Formula::FALSE
+                && match (effect.certainty, effect.means) {
+                    (Certainty::Suspected, _) => true,
+                    // Check mode may work on a copy of its own, and then remove it.
+                    _ if is_plain => true,
+                    // A text that is known to write can only rehearse its like: `rm a.plan`, `rm a`.
+                    (Certainty::Sure, Means::Command | Means::Statement) => is_like,
+                    // The method alone does not make two requests alike. `apply(test=True)` and
+                    // `apply()` send theirs from one line.
+                    (_, Means::Request) if is_like && own_site(other) == own_site(effect) => true,
+                    (Certainty::Sure, Means::Request) => is_like && is_beside,
+                    (_, Means::Request) => is_beside,
+                    _ => is_like || is_beside,
+                }
+        };
+        // An unknown call is far more often a computation than a write.
+        let undecided = self.trace.undecided.iter();
+        let undecided = undecided
+            .filter(|call| call.means.carries_text() || effect.certainty != Certainty::Named);
+        let skipped = effects.iter().chain(undecided).filter(may_be_rehearsed);
+        let skipped: Vec<_> = skipped.map(|other| other.paths.real).collect();
+        self.logic.any_of(skipped)
+    }
+
+    /// The positions of the effects between the test of the flag that parts the modes before this
+    /// one, and the next test that both modes come to. What a later guard skips is another write.
+    fn under_the_same_guard(&mut self, effect: &Effect<'a>) -> Range<usize> {
+        let mut guarded = 0..usize::MAX;
+        for guard in &self.trace.mode_tests {
+            let paths = [effect.paths.check, guard.paths.check, guard.paths.real];
+            if !self.meet(&paths) {
+                continue;
+            }
+            if guard.effects > effect.position {
+                guarded.end = guard.effects;
+                break;
+            }
+            guarded.start = guard.effects;
+        }
+        guarded
     }
 
     /// The paths of check mode on which a change is committed before any rollback.

@@ -141,7 +141,12 @@ impl<'a> Machine<'a> {
                 .any(spellings.hides_mode, spellings.differs_by_mode),
         };
         let why = "which check mode runs in another way";
-        self.note_unless(paths, unsure, why, (ran.ruling, deed));
+        // A line that starts with a flag has lost its program, and perhaps a dry-run flag too.
+        let ruling = match ran.name.starts_with('-') {
+            true => ran.ruling.at_most(Ruling::UNKNOWN),
+            false => ran.ruling,
+        };
+        self.note_unless(paths, unsure, why, (ruling, deed));
     }
 }
 

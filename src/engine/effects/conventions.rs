@@ -113,6 +113,14 @@ impl<'a> Machine<'a> {
             {
                 self.note_invoked(invocation, self.path, Ruling::MAY_WRITE, Deed::Call(name));
             }
+            // Nor has `client.add_models()` anything to add to the service.
+            Some(Verb::Writes)
+                if invocation.arguments.values().next().is_none()
+                    && matches!(invocation.callee.sort, Sort::Client)
+                    && library.needs_an_argument(name) =>
+            {
+                self.note_invoked(invocation, self.path, Ruling::MAY_WRITE, Deed::Call(name));
+            }
             // A client's own setting takes one value. `SetField(entity, key, value)` names an object.
             Some(Verb::MayWrite)
                 if name.to_ascii_lowercase().starts_with("set")

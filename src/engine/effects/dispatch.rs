@@ -13,6 +13,7 @@ use crate::library::{Call, Does, Library, Node, Origin, Ruling, Verb};
 use crate::syntax::ir::Container;
 
 /// A call of something unknown, with what its inputs come to.
+#[derive(Clone, Copy)]
 pub struct Invocation<'a, 'b> {
     pub callee: &'a Unknown<'a>,
     pub arguments: &'b Arguments<'a>,
@@ -364,6 +365,16 @@ impl<'a> Machine<'a> {
             Does::Message => {
                 let operation = invocation.arguments.at(0).unwrap_or(Val::None);
                 self.path_texts.insert(identity.exact, operation);
+                self.unknown(plain)
+            }
+            Does::Folder => {
+                let path = invocation.arguments.at(0).unwrap_or(Val::None);
+                self.path_texts.insert(listing_key(identity), path);
+                self.unknown(plain)
+            }
+            Does::Missing => {
+                self.note_undefined();
+                self.note_crash();
                 self.unknown(plain)
             }
             Does::Buffer => {

@@ -4,6 +4,7 @@ use super::dispatch::{Invocation, origin_flags};
 use super::ruling::Deed;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Arguments, Flags, Identity, Passage, Sort, Unknown, Val, bit};
+use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
 use crate::library::{Call, Does, FileKind, Ruling};
@@ -42,8 +43,11 @@ impl<'a> Machine<'a> {
     /// Whether the function that is running, or its caller, is named like a logger's.
     fn is_inside_a_logger(&self) -> bool {
         let calls = self.here.calls();
-        let mut own = calls.filter(|call| !self.library.is_model(call.function.outer.program()));
-        own.by_ref().take(2).any(|call| {
+        let mut own: Vec<_> = calls
+            .filter(|call| !self.library.is_model(call.function.outer.program()))
+            .collect();
+        own.dedup_by(|a, b| std::ptr::eq(a.function, b.function));
+        own.iter().take(2).any(|call| {
             let class = call.receiver.class();
             self.library.is_about_logging(call.function.name())
                 || class.is_some_and(|class| self.library.is_about_own_log(class.name))
@@ -56,12 +60,13 @@ impl<'a> Machine<'a> {
         if matches!(file, Val::None | Val::Unbound | Val::Int(_)) {
             return Ruling::READS;
         }
-        // What `glob` found is a file of the same kind as its pattern.
-        let listed = match file {
-            Val::Unknown(found) => std::iter::successors(Some(found), |part| part.parent)
+        // What `glob` found is of the same kind as its pattern, and a folder as the file in it.
+        let origins = std::iter::successors(Some(file), |file| match file {
+            Val::Unknown(found) => std::iter::successors(Some(*found), |part| part.parent)
                 .find_map(|whole| self.path_texts.get(&listing_key(whole.identity)).copied()),
             _ => None,
-        };
+        });
+        let listed = origins.take(limits::VALUE_DEPTH as usize).last();
         let (taint, path) = (self.taint(file), self.known_text(listed.unwrap_or(file)));
         let kind = self.library.file_kind(&path);
         if kind != FileKind::Lasting {
@@ -104,10 +109,17 @@ impl<'a> Machine<'a> {
     /// `most` is what the call does to a file that lasts.
     fn note_file_write(&mut self, files: &[Val<'a>], appends: bool, most: Ruling, deed: Deed) {
         // Check mode may have a copy of its own to work on.
-        let is_another = self.path.has_both_modes()
-            && files
-                .iter()
-                .any(|&file| file.is_modal() && self.taint(file).has(Flags::MODE));
+        let mut is_another = Formula::FALSE;
+        for &file in files {
+            if self.path.has_both_modes()
+                && file.is_modal()
+                && let taint = self.taint(file)
+                && taint.has(Flags::MODE)
+            {
+                let parted = self.where_modes_part(taint);
+                is_another = self.logic.any(is_another, parted);
+            }
+        }
         for (paths, ruling) in self.judge_files(files, appends) {
             if ruling == Ruling::UNKNOWN {
                 let why = "whose file may be a log, a lock or a draft of the module's own";
@@ -115,12 +127,7 @@ impl<'a> Machine<'a> {
                 continue;
             }
             let why = "for which check mode has another path";
-            self.note_unless(
-                paths,
-                Formula::of(is_another),
-                why,
-                (ruling.at_most(most), deed),
-            );
+            self.note_unless(paths, is_another, why, (ruling.at_most(most), deed));
         }
     }
 
@@ -244,7 +251,28 @@ impl<'a> Machine<'a> {
             }
             self.note_file_write(&files, false, ruling, deed);
         } else {
-            self.note_invoked(invocation, self.path, ruling, deed);
+            let mut paths = self.path;
+            let mut invocation = *invocation;
+            let switch = call.dry_run_unless.as_deref();
+            // Another class's method of that name may take something else in that position.
+            if let Some(name) = switch
+                && let Some(switch) = argument(call, invocation.arguments, name)
+                && let is_on = self.truth(switch)
+                && (is_on.depends_on_mode() || invocation.arguments.named(name).is_some())
+            {
+                let dry;
+                (paths, dry) = self.split_of(paths, is_on);
+                self.note_ruling(dry, Ruling::READS_BY_NAME, deed);
+                // `commit=module.check_mode` is understood, and is a fault.
+                invocation.is_told &= !is_on.depends_on_mode();
+            }
+            if ruling != Ruling::WRITES {
+                let only_fetches = self.where_it_only_fetches(invocation.arguments);
+                let fetching;
+                (fetching, paths) = self.split_of(paths, only_fetches);
+                self.note_ruling(fetching, Ruling::READS_BY_NAME, deed);
+            }
+            self.note_invoked(&invocation, paths, ruling, deed);
         }
         self.path = before;
     }

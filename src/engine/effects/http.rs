@@ -3,10 +3,14 @@
 use super::dispatch::Invocation;
 use super::files::argument;
 use super::ruling::Deed;
-use crate::engine::domain::{Arguments, Call, Flags, Object, Passage, Sort, Unknown, Val};
+use crate::behaviour::GapKind;
+use crate::engine::domain::{
+    Arguments, Call, Flags, Identity, Object, Passage, Sort, Unknown, Val,
+};
 use crate::engine::limits;
-use crate::engine::logic::Cond;
+use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
+use crate::engine::trace::Unfollowed;
 use crate::library::{HOLE, Ruling, Verb};
 
 /// The names under which functions take an HTTP method.
@@ -88,6 +92,37 @@ impl<'a> Machine<'a> {
         words
     }
 
+    /// Where a call's first argument describes requests that all read, as in
+    /// `edit_config([{"method": "get", "path": "data/vlans"}])`.
+    pub fn where_it_only_fetches(&mut self, arguments: &Arguments<'a>) -> Cond {
+        let requests = arguments.values().next().unwrap_or(Val::None);
+        self.ask(requests, |machine, requests| match requests {
+            Val::Object(list) if !list.is_keyed() && !requests.is_empty_container() => machine
+                .entries(list)
+                .iter()
+                .fold(Cond::ALWAYS, |all, member| {
+                    let fetches = machine.ask(member.value, Self::where_it_fetches);
+                    let is_harmless = machine.logic.or(fetches, !member.present);
+                    machine.logic.and(all, is_harmless)
+                }),
+            request => machine.where_it_fetches(request),
+        })
+    }
+
+    fn where_it_fetches(&mut self, request: Val<'a>) -> Cond {
+        let Some(fields) = self.fields_of(request) else {
+            return Cond::NEVER;
+        };
+        let (present, method) = self.find(fields, Val::Str("method"));
+        let reads = self.ask(method, |machine, method| {
+            let verb = method
+                .as_str()
+                .and_then(|text| machine.library.http_method(text));
+            Cond::of(verb == Some(Verb::Reads))
+        });
+        self.logic.and(present, reads)
+    }
+
     /// Where a call is given an HTTP method that writes, by method.
     pub fn http_methods(&mut self, arguments: &Arguments<'a>) -> Vec<(Cond, String)> {
         let mut methods = Vec::new();
@@ -144,16 +179,49 @@ impl<'a> Machine<'a> {
         self.path = before;
     }
 
-    fn judge_fetch(&mut self, arguments: &Arguments<'a>) -> Ruling {
-        let is_address = |value: &Val| {
+    fn address_among(&self, arguments: &Arguments<'a>) -> Option<Val<'a>> {
+        arguments.values().find(|value| {
             matches!(value, Val::Text(_) | Val::Choice(_))
                 || value
                     .as_str()
                     .is_some_and(|text| self.library.http_method(text).is_none())
-        };
-        let Some(address) = arguments.values().find(is_address) else {
+        })
+    }
+
+    /// Check mode fetches the address of a PUT that it has skipped. If that PUT creates, the
+    /// service answers 404, but nothing in the module says whether it creates or replaces.
+    fn note_read_back(&mut self, address: Val<'a>) {
+        if self.trace.skipped_puts.is_empty() || !self.attempts.is_empty() {
+            return;
+        }
+        let identity = self.sources(Identity::of(0), [address]).0;
+        let puts = self
+            .trace
+            .skipped_puts
+            .iter()
+            .filter(|put| put.0 == identity.exact);
+        let skipped = self.logic.any_of(puts.map(|put| put.1));
+        let real = self.logic.all(self.path.check, skipped);
+        if real != Formula::FALSE {
+            // The gap is about a crash, so it must not count as a possible write of check mode.
+            self.trace.gaps.push(Unfollowed {
+                kind: GapKind::OpenQuestion,
+                paths: Cond {
+                    check: Formula::FALSE,
+                    real,
+                },
+                here: self.here,
+                phrase: "whether the service has what check mode reads back after a skipped PUT",
+                name: "",
+            });
+        }
+    }
+
+    fn judge_fetch(&mut self, arguments: &Arguments<'a>) -> Ruling {
+        let Some(address) = self.address_among(arguments) else {
             return Ruling::READS;
         };
+        self.note_read_back(address);
         self.trace.fetched.push(address);
         let text = self.known_text(address);
         self.library.judge_fetch(&text)
@@ -166,6 +234,15 @@ impl<'a> Machine<'a> {
         verb: Option<Verb>,
     ) -> Ruling {
         self.trace.judged_texts += 1;
+        if method == "PUT"
+            && self.path.check == Formula::FALSE
+            && let Some(address) = self.address_among(arguments)
+        {
+            let identity = self.sources(Identity::of(0), [address]).0;
+            self.trace
+                .skipped_puts
+                .push((identity.exact, self.path.real));
+        }
         if method == "POST" && self.asks_for_a_token(arguments) {
             return Ruling::READS;
         }

@@ -147,7 +147,11 @@ impl<'a> Machine<'a> {
             }
         }
         let why = "whose arguments depend on check mode";
-        self.note_unless(paths, Formula::of(is_told), why, (ruling, deed))
+        let told = match is_told && ruling.may_write() {
+            true => self.where_modes_part(invocation.taint),
+            false => Formula::FALSE,
+        };
+        self.note_unless(paths, told, why, (ruling, deed))
     }
 
     /// Notes why check mode is not proven harmless here. Unlike a call that is not followed, this

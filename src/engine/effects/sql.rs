@@ -38,6 +38,7 @@ impl<'a> Machine<'a> {
             && self.tells_the_mode(vec![value])
         {
             self.end_transaction(Ending::Rollback, self.path);
+            self.trace.transactions.is_client_told = true;
             let why = "which is told the mode and is taken to honour it";
             self.note_doubt(
                 GapKind::SuspectedWrite,

@@ -1,8 +1,10 @@
 //! Whether a call is told that it runs in check mode, and so may honour it.
 
-use crate::engine::domain::{Arguments, Flags, Sort, Unknown, Val};
+use crate::engine::domain::{Arguments, Flags, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
+use crate::engine::logic::Formula;
 use crate::engine::machine::Machine;
+use crate::engine::trace::hides_its_parting;
 
 /// Whether an unknown value may have been computed from the flag, as `Options(dry_run=flag)` is.
 /// A reply differs between the modes only because the real run has changed the target.
@@ -12,6 +14,15 @@ pub fn may_hold_the_flag(value: &Unknown) -> bool {
 }
 
 impl<'a> Machine<'a> {
+    /// The paths of check mode on which a value with this taint may be another than the real run's.
+    pub fn where_modes_part(&mut self, taint: Taint) -> Formula {
+        if hides_its_parting(taint) {
+            return Formula::TRUE;
+        }
+        let trace = &mut self.trace;
+        trace.parted.paths(&mut self.logic, &trace.partings)
+    }
+
     pub fn is_told(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> bool {
         // `Client(check_mode=...)` tells each of its methods.
         let receiver = std::iter::successors(Some(callee), |part| part.parent).last();

@@ -21,7 +21,12 @@ impl<'a> Machine<'a> {
         for &base in program.items(bases) {
             let Item::Plain(base) = base else { continue };
             let base = self.eval(base);
-            match self.cases(base).first().map(|case| case.1) {
+            // `if not HAS_SDK: class Client: ...` only stands in for an import that has failed.
+            let cases = self.cases(base);
+            let imported = cases.iter().find(
+                |case| matches!(case.1, Val::Unknown(base) if !base.taint.has(Flags::UNRESOLVED)),
+            );
+            match imported.or(cases.first()).map(|case| case.1) {
                 Some(Val::Class(base)) => {
                     // An ancestor that two bases share comes after both.
                     ancestors.retain(|ancestor| !base.derives_from(ancestor));
@@ -267,7 +272,10 @@ impl<'a> Machine<'a> {
                 .iter()
                 .all(|name| self.class_member(class, name).is_none())
         {
-            self.note_undefined();
+            // An instance where a dictionary is expected is likelier a mix-up of ours.
+            if !self.library.is_data_method(name) {
+                self.note_undefined();
+            }
             self.note_crash();
         }
         method

@@ -1,6 +1,6 @@
 //! Notices the steps that raise in check mode and not in the real run.
 
-use crate::engine::domain::Val;
+use crate::engine::domain::{Unknown, Val};
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::trace::{Failure, Slip, Stumble};
@@ -69,6 +69,35 @@ impl<'a> Machine<'a> {
                 }
                 _ => {}
             }
+        }
+    }
+
+    /// Notes a method of PowerShell's that is called on a lookup's result, or on a property of one.
+    /// Each property of what is false is `$null`, and so has no methods.
+    pub fn note_owner(&mut self, owner: Val<'a>) {
+        self.note_use(owner);
+        if !owner.is_modal() || !self.path.has_both_modes() || !is_set_in_one_mode(owner, &mut 64) {
+            return;
+        }
+        for (paths, case) in self.cases_on(Cond::both(self.path.check), owner, false) {
+            if let Val::Unknown(part) = case {
+                self.note_empty_lookup(part.parent.unwrap_or(part), paths);
+            }
+        }
+    }
+
+    /// `if not share: share = create()` behind a guard leaves check mode with the empty `share`,
+    /// on `kept`. It counts only if the real run replaces the value because it is empty: a test of
+    /// it elsewhere may be a helper's caution about a value that is never empty.
+    fn note_empty_lookup(&mut self, found: &'a Unknown<'a>, kept: Cond) {
+        let is_empty = self.found_empty(found, false);
+        let replaced = self.logic.all(kept.check, !kept.real);
+        if !found.taint.is_input()
+            && is_empty != Formula::FALSE
+            && self.logic.all(replaced, !is_empty) == Formula::FALSE
+        {
+            let paths = self.logic.and(kept, Cond::both(is_empty));
+            self.note_slip(Slip::UsesEmptyLookup, paths);
         }
     }
 

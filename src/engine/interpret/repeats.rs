@@ -39,6 +39,11 @@ impl<'a> Machine<'a> {
         if writes && has(&|case| !matches!(case, Val::None | Val::Unknown(_))) {
             return;
         }
+        // What neither writes nor returns anything is called for what it stores, as in
+        // `self.volume = client.get(name)`, and a stand-in would store nothing.
+        if !writes && result.is(Val::None) {
+            return;
+        }
         let taint = self.taint(result);
         let (arguments, asked) = self.sources(Identity::of(function.name()), given.iter().copied());
         let is_flag = cases.len() > 1 && !has(&|case| !matches!(case, Val::Bool(_)));
@@ -192,12 +197,14 @@ impl<'a> Machine<'a> {
                 let telling = entries.iter().filter(|entry| {
                     texts_matter
                         || matches!(entry.value, Val::Function(_) | Val::Bound(_) | Val::Bool(_))
+                        || matches!(entry.value, Val::Str(text) if self.library.http_method(text).is_some())
                         || entry
                             .key
                             .as_str()
                             .is_none_or(|key| self.library.names_operation(key))
                 });
-                telling.fold(Identity::of(3), |all, entry| {
+                let telling: SmallVec<[_; 4]> = telling.collect();
+                telling.into_iter().fold(Identity::of(3), |all, entry| {
                     all.with(self.outline(entry.value, texts_matter, depth - 1))
                 })
             }

@@ -86,6 +86,7 @@ impl<'a> Machine<'a> {
                         self.note_gap_of(kind, "a value with too many alternatives", "");
                         self.path = before;
                         let flags = if value.is_modal() {
+                            self.note_parting(value, paths);
                             Flags::MODE
                         } else {
                             Flags::NONE

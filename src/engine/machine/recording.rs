@@ -2,9 +2,9 @@
 
 use super::Machine;
 use crate::behaviour::GapKind;
-use crate::engine::domain::{Flags, Here, Unknown};
+use crate::engine::domain::{Flags, Here, Unknown, Val};
 use crate::engine::logic::{Cond, Formula};
-use crate::engine::trace::{Certainty, Effect, Means, Skipped, Unfollowed};
+use crate::engine::trace::{Certainty, Effect, Means, Parting, Skipped, Unfollowed};
 use crate::syntax::ir::Expr;
 
 impl<'a> Machine<'a> {
@@ -53,6 +53,18 @@ impl<'a> Machine<'a> {
             self.note_gap_of(kind, phrase.into_bump_str(), "");
         } else {
             self.note_gap("what imported code gives, at", name);
+        }
+    }
+
+    /// Notes that something unknown is computed from a value that differs between the modes.
+    pub fn note_parting(&mut self, value: Val<'a>, paths: Cond) {
+        let is_known = |last: &Parting<'a>| last.value.is(value) && last.paths == paths.check;
+        if !self.trace.partings.last().is_some_and(is_known) {
+            self.trace.partings.push(Parting {
+                value,
+                paths: paths.check,
+                last_test: self.logic.newest_atom(),
+            });
         }
     }
 

@@ -135,6 +135,7 @@ impl<'a> Machine<'a> {
             Val::Text(_) | Val::Choice(_) | Val::Object(_) if walk.allowance == 0 => {
                 if value.is_modal() && self.path.has_both_modes() {
                     walk.taint = walk.taint.with(Flags::MODE);
+                    self.note_parting(value, paths);
                 }
                 if self.purpose == Purpose::Facts {
                     walk.taint = walk.taint.with(Flags::LOST);
@@ -229,6 +230,7 @@ impl<'a> Machine<'a> {
         for (index, &(holds, _)) in cases.iter().enumerate().skip(1) {
             if modal && self.differs_by_mode(holds, paths) {
                 walk.taint = walk.taint.with(Flags::MODE);
+                self.note_parting(value, paths);
             }
             if self.purpose == Purpose::Facts {
                 let like = cases
@@ -293,6 +295,8 @@ impl<'a> Machine<'a> {
                 if self.differs_by_mode(present, paths) {
                     walk.taint = walk.taint.with(Flags::MODE);
                     walk.identity = walk.identity.instance(object.serial);
+                    let is_present = self.boolean(present);
+                    self.note_parting(is_present, paths);
                 }
                 walk.taint = self.with_control(walk.taint, present, paths);
             }

@@ -8,6 +8,16 @@ use crate::engine::machine::{Machine, Purpose};
 use crate::engine::trace::Slip;
 use crate::syntax::ir::Container;
 
+/// The name behind `page[0]`, or behind `items, meta = page`, where `page` is a `NamedTuple`.
+fn field_at<'a>(instance: &Object<'a>, key: Val) -> Option<&'a str> {
+    let (Val::Int(position), class) = (key, instance.class()?) else {
+        return None;
+    };
+    let fields = &class.body.scope.fields;
+    let slot = fields.get(usize::try_from(position).ok()?)?;
+    Some(class.body.name_of(*slot))
+}
+
 impl<'a> Machine<'a> {
     pub fn item(&mut self, container: Val<'a>, key: Val<'a>) -> Val<'a> {
         self.note_use(container);
@@ -21,6 +31,9 @@ impl<'a> Machine<'a> {
             }
             Val::Object(object) => match machine.call_special(container, "__getitem__", &[key]) {
                 Some(value) => value,
+                None if let Some(field) = field_at(object, key) => {
+                    machine.attribute(container, field)
+                }
                 None if object.is_keyed() => {
                     machine.map_narrowed(key, |machine, key| machine.value_at(object, key))
                 }

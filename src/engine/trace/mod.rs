@@ -1,6 +1,7 @@
 //! What a run leaves behind, from which the conclusions are drawn.
 
 mod facts;
+mod partings;
 mod transactions;
 mod usage;
 
@@ -9,6 +10,7 @@ use crate::engine::domain::{Here, Link, Object, Roles, Site, Taint, Val};
 use crate::engine::logic::{AtomId, Cond, Formula, Mode};
 
 pub use facts::*;
+pub use partings::*;
 pub use transactions::*;
 pub use usage::*;
 
@@ -167,6 +169,8 @@ pub enum Slip {
     DecodesNothing,
     /// An attribute or item of a constant such as `True`.
     UsesStandIn,
+    /// A part of what a lookup gave when it found nothing.
+    UsesEmptyLookup,
     OpensMissingFile,
     /// A name or method that nothing defines.
     Undefined,
@@ -203,6 +207,8 @@ pub struct Trace<'a> {
     pub relayed_exits: Vec<(Here<'a>, Cond)>,
     pub failures: Vec<Failure>,
     pub mode_tests: Vec<ModeTest<'a>>,
+    pub partings: Vec<Parting<'a>>,
+    pub parted: Parted,
     pub effects: Vec<Effect<'a>>,
     /// The calls and commands of which nothing is known. Each is a gap too.
     pub undecided: Vec<Effect<'a>>,
@@ -242,6 +248,8 @@ pub struct Trace<'a> {
     pub transactions: Transactions,
     /// The addresses of the requests that only read, oldest first.
     pub fetched: Vec<Val<'a>>,
+    /// The PUTs of the real run alone: the identity of the address, and the paths.
+    pub skipped_puts: Vec<(u64, Formula)>,
     pub usage: Usage<'a>,
     pub halted: Option<(Halt, Here<'a>)>,
     /// The ways of the taints, in a run for facts.

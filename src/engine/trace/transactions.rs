@@ -23,6 +23,8 @@ pub struct Transactions {
     /// With several, a setting may be that of another one.
     pub connections: u32,
     pub temporary_tables: Vec<String>,
+    /// A client was told the mode, and is taken to undo whatever it is then asked to do.
+    pub is_client_told: bool,
 }
 
 impl Default for Transactions {
@@ -32,6 +34,7 @@ impl Default for Transactions {
             autocommit: Formula::FALSE,
             connections: 0,
             temporary_tables: Vec::new(),
+            is_client_told: false,
         }
     }
 }

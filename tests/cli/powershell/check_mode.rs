@@ -198,6 +198,24 @@ fn only_a_method_or_an_index_of_null_crashes() {
 }
 
 #[test]
+fn a_lookup_that_found_nothing_has_no_methods_in_check_mode() {
+    let made = "$user = Get-LocalUser a -ErrorAction SilentlyContinue
+        if (-not $user) { if (-not $check) { $user = New-LocalUser a }; $module.Result.changed = $true }\n";
+    let with = |rest| format!("{made}{rest}");
+    let crashing = ["$user.ToString()", "$user.Name.EndsWith('$')"].map(with);
+    let others = [
+        "$module.Result.sid = $user.SID",
+        "if ($user) { $user.Name.EndsWith('$') }",
+    ]
+    .map(with);
+    assert_tells(
+        "check-mode-crash",
+        &crashing.each_ref().map(String::as_str),
+        &others.each_ref().map(String::as_str),
+    );
+}
+
+#[test]
 fn an_info_module_may_neither_write_nor_report_a_change() {
     let bodies = [
         "Stop-Service a -WhatIf:$check",

@@ -3,6 +3,7 @@
 mod changed;
 mod clients;
 mod facts;
+mod guards;
 mod objects;
 mod paths;
 mod proof;
