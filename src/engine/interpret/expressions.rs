@@ -294,10 +294,31 @@ impl<'a> Machine<'a> {
             Operator::Add if self.cases(left).iter().any(|case| is_text(case.1)) => {
                 self.concatenate(left, right)
             }
+            // Arithmetic on data gives data, whichever alternative it is. Taken apart, each operator of
+            // `(serial >> 8 & 255) << 40` would make as many values again.
+            _ if self.is_varied_data(operator, left) => self.binary_of_case(operator, left, right),
             _ => self.map(left, |machine, left| {
                 machine.binary_of_case(operator, left, right)
             }),
         }
+    }
+
+    /// Whether it is a number or unknown data, with too many alternatives to compute with each.
+    fn is_varied_data(&self, operator: Operator, value: Val<'a>) -> bool {
+        // Counts and flags are added and joined, and their truth matters.
+        let keeps_truth = matches!(
+            operator,
+            Operator::Add | Operator::Union | Operator::Intersect
+        );
+        let is_data = |case: Val| match case {
+            Val::Unknown(data) if self.path_texts.contains_key(&data.identity.exact) => false,
+            Val::Unknown(data) => !(data.truthy && keeps_truth),
+            Val::Int(_) | Val::Bool(_) => !keeps_truth,
+            _ => matches!(case, Val::None | Val::Unbound | Val::Str(_)),
+        };
+        !value.is_modal()
+            && value.alternatives(limits::COMPARED_PAIRS) == limits::COMPARED_PAIRS
+            && value.is_each(&is_data, &mut { limits::CASE_LINKS })
     }
 
     fn binary_of_case(&mut self, operator: Operator, left: Val<'a>, right: Val<'a>) -> Val<'a> {

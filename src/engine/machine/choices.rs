@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Machine, Purpose};
+use super::Machine;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Cases, Choice, Flags, Identity, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
@@ -73,6 +73,7 @@ impl<'a> Machine<'a> {
                     Val::Choice(choice)
                         if links > limits::CASE_LINKS
                             || cases.len() > limits::CASES
+                            || cases.len() > 1 && self.is_overdrawn()
                             || links > limits::OBJECT_LINKS
                                 && cases.len() > 1
                                 && self.is_mergeable(choice) =>
@@ -96,13 +97,8 @@ impl<'a> Machine<'a> {
                         let taint = self.join(taint, Taint::of(flags | Flags::LOST));
                         value = self.data(identity, taint);
                     }
-                    Val::Choice(choice)
-                        if links >= limits::DATA_LINKS
-                            && choice.is_plain_data
-                            && self.purpose == Purpose::Effects =>
-                    {
-                        let (identity, taint) = self.sources(Identity::of("either"), [value]);
-                        value = self.data(identity, taint);
+                    Val::Choice(choice) if links >= limits::DATA_LINKS && choice.is_plain_data => {
+                        value = self.merged_data(value, paths);
                     }
                     Val::Choice(choice) => {
                         links += 1;
@@ -324,6 +320,15 @@ impl Val<'_> {
             }
             _ => 1,
         }
+    }
+
+    /// Whether every alternative passes, as far as `links` of them can show.
+    pub fn is_each(self, passes: &impl Fn(Self) -> bool, links: &mut u32) -> bool {
+        let Val::Choice(choice) = self else {
+            return passes(self);
+        };
+        *links = links.saturating_sub(1);
+        *links > 0 && choice.then.is_each(passes, links) && choice.otherwise.is_each(passes, links)
     }
 
     /// Whether an unknown value can stand for it without hiding a command, a client or a store.

@@ -4,7 +4,7 @@ use super::{Machine, Purpose};
 use crate::engine::domain::{Flags, Link, Passage, Taint};
 use crate::engine::logic::{Atom, AtomId, Cond, Formula};
 
-impl Machine<'_> {
+impl<'a> Machine<'a> {
     /// What decides whether `holds` is true among `paths`.
     pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint {
         self.with_control(Taint::default(), holds, paths)
@@ -19,13 +19,11 @@ impl Machine<'_> {
         if taint.covers(self.decisive(at_most)) {
             return taint;
         }
-        let Some(deciding) = self.deciding(holds.real, paths.real) else {
+        let Some(atoms) = self.deciding_atoms(holds.real, paths.real) else {
             return self.join(taint, Taint::of(Flags::LOST));
         };
         let around = self.taint_of_tests(paths.real);
-        let mut atoms: Vec<_> = self.logic.support(deciding).into_iter().collect();
-        atoms.sort_unstable();
-        for atom in atoms {
+        for &atom in atoms {
             let tested = self.taint_of_atom(atom);
             let from = self.decisive(tested);
             if taint.covers(from) {
@@ -51,19 +49,34 @@ impl Machine<'_> {
         taint
     }
 
+    /// Kept, since each walk through a large dictionary asks this of all its entries again.
+    fn deciding_atoms(&mut self, holds: Formula, paths: Formula) -> Option<&'a [AtomId]> {
+        if let Some(&known) = self.deciding_atoms.get(&(holds, paths)) {
+            return known;
+        }
+        let atoms = self.deciding(holds, paths).map(|deciding| {
+            let atoms = self
+                .arena
+                .alloc_slice_fill_iter(self.logic.support(deciding));
+            atoms.sort_unstable();
+            &*atoms
+        });
+        self.deciding_atoms.insert((holds, paths), atoms);
+        atoms
+    }
+
     /// A simple form of `holds` among `paths`, without blurs if they can be spelt out.
     fn deciding(&mut self, holds: Formula, paths: Formula) -> Option<Formula> {
         let rough = self.logic.within(holds, paths)?;
-        let is_blurred = self
-            .logic
-            .support(rough)
-            .iter()
-            .any(|&atom| matches!(self.logic.atom(atom), Atom::Blur(_)));
+        let hides_an_option = self.logic.support(rough).into_iter().any(|atom| {
+            let tested = self.taint_of_atom(atom);
+            matches!(self.logic.atom(atom), Atom::Blur(_)) && self.decisive(tested).options != 0
+        });
         let mut spelt = || {
             let [holds, paths] = self.logic.spelt_out([rough, paths])?;
             self.logic.within(holds, paths)
         };
-        is_blurred.then(&mut spelt).flatten().or(Some(rough))
+        hides_an_option.then(&mut spelt).flatten().or(Some(rough))
     }
 
     /// Like `with_control`, without the work: an option among the tests only shows that it may matter.

@@ -85,6 +85,11 @@ impl<'a> Machine<'a> {
         self.path.is_never()
     }
 
+    /// Whether the running call has used up its fuel in the middle of an expression.
+    pub fn is_overdrawn(&self) -> bool {
+        self.spent() > self.fuel.deadline
+    }
+
     #[cold]
     fn review(&mut self) {
         if self.spent() > limits::MODULE_STEPS {

@@ -26,7 +26,7 @@ use crate::engine::domain::{
     Test, Unknown, Val,
 };
 use crate::engine::limits;
-use crate::engine::logic::{Cond, Effort, Formula, Logic};
+use crate::engine::logic::{AtomId, Cond, Effort, Formula, Logic};
 use crate::engine::subject::{Programs, Subject};
 use crate::engine::trace::{Recipient, Trace};
 use crate::library::Library;
@@ -168,6 +168,7 @@ pub struct Machine<'a> {
     pub clients: FxHashMap<u64, Flags>,
     /// The library's entries for the clients that the module has made.
     pub sdks: Vec<&'a crate::library::Call>,
+    pub deciding_atoms: FxHashMap<(Formula, Formula), Option<&'a [AtomId]>>,
     pub test_taints: FxHashMap<Formula, Taint>,
     pub trace: Trace<'a>,
 
@@ -259,6 +260,7 @@ impl<'a> Machine<'a> {
             encoded: FxHashMap::default(),
             clients: FxHashMap::default(),
             sdks: Vec::new(),
+            deciding_atoms: FxHashMap::default(),
             test_taints: FxHashMap::default(),
             trace: Trace::default(),
             steps: 0,

@@ -1,5 +1,7 @@
 //! Sums up what values were made from, as an identity and a taint.
 
+use rustc_hash::FxHashSet;
+
 use super::{Machine, Purpose};
 use crate::engine::domain::{Flags, Identity, Link, Object, Passage, Sort, Taint, Val};
 use crate::engine::limits;
@@ -91,6 +93,38 @@ impl<'a> Machine<'a> {
         }
         self.trace.has_told_mode |= walk.taint.has(Flags::MODE);
         (walk.identity, walk.taint)
+    }
+
+    /// One unknown value in the place of a long chain of plain data. For facts it depends on all that
+    /// the alternatives do, and on whatever picks among them.
+    pub fn merged_data(&mut self, chain: Val<'a>, paths: Cond) -> Val<'a> {
+        if self.purpose == Purpose::Effects {
+            let (identity, taint) = self.sources(Identity::of("either"), [chain]);
+            return self.data(identity, taint);
+        }
+        let (mut identity, mut taint) = (Identity::of("either"), Taint::default());
+        let (mut pending, mut seen) = (vec![chain], FxHashSet::default());
+        while let Some(value) = pending.pop() {
+            self.steps += 1;
+            match value {
+                Val::Choice(choice) if seen.insert(std::ptr::from_ref(choice)) => {
+                    identity = identity.instance(choice.cond.real.number());
+                    let (yes, no) = self.logic.divide(paths, choice.cond);
+                    if !yes.is_never() && !no.is_never() {
+                        taint = self.with_control(taint, yes, paths);
+                    }
+                    pending.extend((!yes.is_never()).then_some(choice.then));
+                    pending.extend((!no.is_never()).then_some(choice.otherwise));
+                }
+                Val::Unknown(unknown) => {
+                    identity = identity.with(unknown.identity);
+                    let own = self.taint_of_parts(unknown);
+                    taint = self.join(taint, own);
+                }
+                _ => {}
+            }
+        }
+        self.data(identity, taint)
     }
 
     /// The taint of alternatives that are too many to tell apart.
