@@ -55,6 +55,9 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
             Frame::of_file(&arena, entry),
         );
         machine.summarises = summarises && !*FOLLOWS_EVERYTHING;
+        if !summarises && !*FOLLOWS_EVERYTHING {
+            machine.most_steps = limits::RERUN_STEPS;
+        }
         machine.run_task();
         machine.finish()
     };
@@ -64,8 +67,10 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
     let hides_results = effects.summaries_hide_results();
     if hides_results || effects.summaries_hide_reads(&behaviour.promises) {
         behaviour.promises.unread_options = None;
-        if trace.forks <= limits::RERUN_FORKS {
-            let (trace, logic) = run(Purpose::Effects, false);
+        if trace.forks <= limits::RERUN_FORKS
+            && let (trace, logic) = run(Purpose::Effects, false)
+            && trace.halted.is_none()
+        {
             let mut inquiry = Inquiry::new(&trace, logic, subject, programs, library);
             let (results, promises) = inquiry.results_and_promises();
             match hides_results {

@@ -244,7 +244,9 @@ impl<'a> Machine<'a> {
                     lacking_on = machine.path;
                 }
             }
-            if present != Cond::ALWAYS && matches!(object, Val::Object(_)) {
+            // Python and its decorators add attributes such as `__dataclass_fields__`.
+            let may_be_added = name.starts_with("__") && name.ends_with("__");
+            if present != Cond::ALWAYS && matches!(object, Val::Object(_)) && !may_be_added {
                 machine.note_slip(Slip::Unset, !present);
                 if !machine.attempts.is_empty() {
                     machine.when(!present, |machine| {

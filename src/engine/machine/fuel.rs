@@ -76,7 +76,7 @@ impl<'a> Machine<'a> {
     /// Whether no path is left to run, as is so once the running call is being left.
     #[inline]
     pub fn is_dead(&mut self) -> bool {
-        if self.spent() > self.fuel.deadline.min(limits::MODULE_STEPS)
+        if self.spent() > self.fuel.deadline.min(self.most_steps)
             || self.forks > self.fuel.review_at
             || self.trace.halted.is_some()
         {
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn review(&mut self) {
-        if self.spent() > limits::MODULE_STEPS {
+        if self.spent() > self.most_steps {
             self.trace.halted.get_or_insert((Halt::Budget, self.here));
         }
         if self.spent() > self.fuel.deadline || self.trace.halted.is_some() {

@@ -173,6 +173,8 @@ pub struct Machine<'a> {
     pub trace: Trace<'a>,
 
     pub steps: u32,
+    /// The run stops here.
+    pub most_steps: u32,
     /// Counts the tests that may split the paths, the calls of functions and the passes of loops.
     /// Logging and other straight code add none, so they cannot make a call count as costly.
     pub forks: u32,
@@ -264,6 +266,7 @@ impl<'a> Machine<'a> {
             test_taints: FxHashMap::default(),
             trace: Trace::default(),
             steps: 0,
+            most_steps: limits::MODULE_STEPS,
             forks: 0,
             followed: FxHashMap::default(),
             serial: 0,
