@@ -10,6 +10,8 @@ pub const REPEATED_FORKS: u32 = 100;
 pub const REPEATED_EFFECTS: usize = 4;
 /// How often a read is run again all the same, for the very same arguments.
 pub const REREADS: usize = 2;
+/// How often a call is run that does nothing but store what it reads.
+pub const RESTORES: usize = 6;
 /// One pass stands for the rest of a loop that has only computed after this many, and some for
 /// each pass.
 pub const LOOP_FORKS: u32 = 200;
@@ -103,14 +105,14 @@ pub const DISTURBANCES: usize = 8;
 /// Nodes that the solver may visit after its first dead end, to show that a path does not exist.
 /// Otherwise the path may exist.
 pub const SMALL_PROOF: u32 = 1_000;
+/// The same for whether a fault needs one value of an option.
+pub const OPTION_PROOF: u32 = 5_000;
 /// The same where a finding rests on the answer.
 pub const LARGE_PROOF: u32 = 30_000;
 /// Nodes that one comparison of the two modes may visit in all.
-pub const COMPARISON: u32 = 20_000;
-/// If that is not enough: the steps of the real run around which it is tried again, and its share
-/// for each.
-pub const FOCUSES: usize = 8;
-pub const FOCUSED_COMPARISON: u32 = 3_000;
+pub const COMPARISON: u32 = 60_000;
+/// Disagreements of the two modes that are tried, and turn out to have an excuse.
+pub const EXCUSES: usize = 100;
 /// Ways to one write that are each a fault of their own.
 pub const WAYS: usize = 100;
 /// Examples of one finding that are tried and found wanting.

@@ -11,7 +11,7 @@ use super::Inquiry;
 use super::crashes::Crashed;
 use super::paths::Avoiding;
 use crate::behaviour::{Gap, GapKind, WrongChanged};
-use crate::engine::domain::{Flags, Test, Val};
+use crate::engine::domain::{Flags, Test};
 use crate::engine::limits;
 use crate::engine::logic::{AtomId, Example, Formula, Mode};
 
@@ -55,7 +55,9 @@ impl Inquiry<'_, '_> {
             };
             // Each fault that is found rules out the paths that its line is to blame for.
             let mut unexplained = Formula::TRUE;
-            while let Some(example) = self.any_disagreement(&mut question, unexplained) {
+            while let Some(example) =
+                self.disagreement(&mut question, unexplained, limits::COMPARISON)
+            {
                 let Some((mut fault, blamed)) = self.blame(example, check_says_changed) else {
                     break;
                 };
@@ -67,9 +69,8 @@ impl Inquiry<'_, '_> {
                 let paths = self.logic.all(question.candidates, own);
                 let mut occurs = |inquiry: &mut Self, chosen| {
                     let focus = inquiry.logic.all(own, chosen);
-                    question.is_open = false;
                     inquiry
-                        .disagreement(&mut question, focus, limits::COMPARISON / 2)
+                        .disagreement(&mut question, focus, limits::COMPARISON / 4)
                         .is_some()
                         || question.is_open
                 };
@@ -154,38 +155,6 @@ impl Inquiry<'_, '_> {
         self.logic.tests_in(&[side.this, side.opposite], options)
     }
 
-    /// In a large module it is hard to show that no path disagrees, and far easier to look at those
-    /// that pass one guarded write, end at one exit, or have one `state`.
-    fn any_disagreement(&mut self, question: &mut Question, within: Formula) -> Option<Example> {
-        question.is_open = false;
-        let found = self.disagreement(question, within, limits::COMPARISON);
-        if !question.is_open {
-            return found;
-        }
-        let trace = self.trace;
-        let mut steps: Vec<_> = match question.check_says_changed {
-            true => trace.exits.iter().map(|exit| exit.paths.check).collect(),
-            false => trace.skipped.iter().map(|step| step.paths).collect(),
-        };
-        steps.retain(|&step| step != Formula::FALSE);
-        let spread = steps.len().div_ceil(limits::FOCUSES).max(1);
-        let tests = self
-            .logic
-            .tests_in(&[question.candidates], &Example::default());
-        let words = trace.options.iter().map(|option| &option.constants).filter(|words| {
-            matches!(words[..], [(Val::Str(_), holds), ..] if tests.contains(&self.logic.top(holds.real)))
-        });
-        let words = words.max_by_key(|words| words.len()).into_iter().flatten();
-        let mut focuses = steps
-            .into_iter()
-            .step_by(spread)
-            .chain(words.map(|word| word.1.real));
-        focuses.find_map(|focus| {
-            let focus = self.logic.all(within, focus);
-            self.disagreement(question, focus, limits::FOCUSED_COMPARISON)
-        })
-    }
-
     /// A path within `focus` on which the modes disagree without excuse.
     fn disagreement(
         &mut self,
@@ -193,9 +162,9 @@ impl Inquiry<'_, '_> {
         focus: Formula,
         most_work: u32,
     ) -> Option<Example> {
-        question.most_work = most_work;
+        (question.most_work, question.is_open) = (most_work, false);
         let (undecided, start) = (self.logic.undecided, self.logic.work);
-        for _ in 0..limits::EXAMPLES {
+        for _ in 0..limits::EXCUSES {
             if self.logic.work - start > most_work {
                 break;
             }

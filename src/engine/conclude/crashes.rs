@@ -29,10 +29,7 @@ impl<'a> Inquiry<'_, 'a> {
                 .entry((std::ptr::from_ref(site.program), site.expr))
                 .or_default();
             *tries += 1;
-            if *tries > limits::EXAMPLES
-                || self.library.is_model(site.program)
-                || self.is_our_own_slip(stumble, written)
-            {
+            if *tries > limits::EXAMPLES || self.library.is_model(site.program) {
                 continue;
             }
             let mut avoided = self.failures(Mode::Check, stumble.failures, Avoiding::All);
@@ -40,11 +37,15 @@ impl<'a> Inquiry<'_, 'a> {
             avoided.extend(self.failures(Mode::Real, usize::MAX, Avoiding::All));
             avoided.extend(crashed.iter().map(|earlier| earlier.0));
             let undecided = self.logic.undecided;
-            if self
+            let is_shown = self
                 .shown(stumble.paths, &avoided, Test::is_doubtful)
-                .is_none()
-            {
-                if self.logic.undecided != undecided {
+                .is_some();
+            let is_open = !is_shown && self.logic.undecided != undecided;
+            if (is_shown || is_open) && self.is_our_own_slip(stumble, written) {
+                continue;
+            }
+            if !is_shown {
+                if is_open {
                     // The next time round, the same step would be just as hard.
                     *tries = limits::EXAMPLES;
                     gaps.push(Gap {

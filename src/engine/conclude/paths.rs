@@ -137,21 +137,42 @@ impl<'a> Inquiry<'_, 'a> {
 
     /// The same, for a fault that occurs wherever a run gets onto `paths`.
     pub(super) fn given_for(&mut self, paths: Formula, avoided: &[Formula]) -> Vec<String> {
+        let mut known = Vec::new();
         self.must_be_given(paths, |inquiry, unset| {
-            let both = inquiry.logic.all(paths, unset);
-            inquiry
-                .logic
-                .example(both, avoided, &Example::default())
-                .is_some()
+            inquiry.occurs_under(unset, paths, avoided, &mut known) == Some(true)
         })
     }
 
     /// The option values that a fault needs, if it occurs wherever a run gets onto `paths`.
     pub(super) fn needed_for(&mut self, paths: Formula, avoided: &[Formula]) -> Vec<String> {
+        let mut known = Vec::new();
         self.needs(paths, |inquiry, chosen| {
-            let both = inquiry.logic.all(paths, chosen);
-            inquiry.logic.may_hold(both, avoided, &Example::default())
+            inquiry.occurs_under(chosen, paths, avoided, &mut known) != Some(false)
         })
+    }
+
+    /// Whether a run gets onto `paths` where a test of one option holds. `None` if that is too hard
+    /// to tell. An example leaves most options open, so the `known` ones answer for most.
+    fn occurs_under(
+        &mut self,
+        chosen: Formula,
+        paths: Formula,
+        avoided: &[Formula],
+        known: &mut Vec<Example>,
+    ) -> Option<bool> {
+        if known
+            .iter()
+            .any(|example| self.logic.allows(example, chosen))
+        {
+            return Some(true);
+        }
+        let (both, undecided) = (self.logic.all(paths, chosen), self.logic.undecided);
+        let example =
+            self.logic
+                .example_within(both, avoided, &Example::default(), limits::OPTION_PROOF);
+        let occurs = example.is_some();
+        known.extend(example);
+        (self.logic.undecided == undecided).then_some(occurs)
     }
 }
 

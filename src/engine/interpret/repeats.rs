@@ -39,11 +39,6 @@ impl<'a> Machine<'a> {
         if writes && has(&|case| !matches!(case, Val::None | Val::Unknown(_))) {
             return;
         }
-        // What neither writes nor returns anything is called for what it stores, as in
-        // `self.volume = client.get(name)`, and a stand-in would store nothing.
-        if !writes && result.is(Val::None) {
-            return;
-        }
         let taint = self.taint(result);
         let (arguments, asked) = self.sources(Identity::of(function.name()), given.iter().copied());
         let is_flag = cases.len() > 1 && !has(&|case| !matches!(case, Val::Bool(_)));
@@ -96,6 +91,12 @@ impl<'a> Machine<'a> {
         });
         let fits: SmallVec<[_; 2]> = fits.copied().collect();
         let (name, mut earlier) = (call.function.name(), *fits.first()?);
+        // What neither writes nor returns anything is called for what it stores, as in
+        // `self.volume = client.get(name)`, and a stand-in would store nothing.
+        let only_stores = earlier.effects.0 == earlier.effects.1 && earlier.result.is(Val::None);
+        if only_stores && fits.len() < limits::RESTORES {
+            return None;
+        }
         let (identity, taint) = self.sources(Identity::of(name), given.iter().copied());
         let is_same = |earlier: &&Followed| {
             earlier

@@ -114,6 +114,20 @@ impl<T> Logic<T> {
         formula == Formula::TRUE
     }
 
+    /// Whether the tests that the example leaves open can plainly make a small formula true.
+    pub fn allows(&self, example: &Example, formula: Formula) -> bool {
+        if formula.is_constant() {
+            return formula == Formula::TRUE;
+        }
+        let atom = self.top(formula);
+        let (low, high) = self.branches(formula, atom);
+        match (self.atom(atom), example.get(atom)) {
+            (Atom::Blur(_), _) => false,
+            (_, Some(holds)) => self.allows(example, if holds { high } else { low }),
+            (_, None) => self.allows(example, high) || self.allows(example, low),
+        }
+    }
+
     /// The values that the example gives to the tests that `keeps` picks.
     pub fn part_of(&self, example: &Example, keeps: impl Fn(AtomId, &T) -> bool) -> Example {
         let literals = example.literals();
