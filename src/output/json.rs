@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::{Listing, WriteCounts, pretty};
 use crate::behaviour::Step;
 use crate::diagnostics::{Finding, Severity};
-use crate::workspace::shown;
+use crate::workspace::{NotedLine, shown};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -34,16 +34,9 @@ struct Fault<'a> {
     end_column: u32,
     message: &'a str,
     help: &'a str,
-    evidence: Vec<Evidence<'a>>,
-    related: Vec<Evidence<'a>>,
+    evidence: Vec<NotedLine<'a>>,
+    related: Vec<NotedLine<'a>>,
     task: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Evidence<'a> {
-    path: String,
-    line: u32,
-    note: &'a str,
 }
 
 #[derive(Serialize)]
@@ -93,10 +86,6 @@ fn fault(finding: &Finding) -> Fault<'_> {
     }
 }
 
-fn evidence(step: &Step) -> Evidence<'_> {
-    Evidence {
-        path: shown(&step.place.path),
-        line: step.place.start.line,
-        note: &step.note,
-    }
+fn evidence(step: &Step) -> NotedLine<'_> {
+    NotedLine::new(&step.place, &step.note)
 }

@@ -26,7 +26,7 @@ pub use home::{Home, Layout};
 pub use imports::{Import, is_projects_helper};
 pub use module::{Action, Module, Suffix};
 pub use overlay::Overlay;
-pub use paths::{absolute, relative, shown, working_folder};
+pub use paths::{NotedLine, absolute, relative, shown, working_folder};
 pub use revision::Revision;
 pub use select::{Group, Selection};
 

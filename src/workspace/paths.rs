@@ -3,8 +3,30 @@
 use std::path::{Component, Path, PathBuf};
 use std::sync::LazyLock;
 
+use serde::Serialize;
+
+use crate::source::Place;
+
 static WORKING_FOLDER: LazyLock<PathBuf> =
     LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+
+/// One step of evidence, as every JSON format shows it.
+#[derive(Serialize)]
+pub struct NotedLine<'a> {
+    path: String,
+    line: u32,
+    note: &'a str,
+}
+
+impl<'a> NotedLine<'a> {
+    pub fn new(place: &Place, note: &'a str) -> Self {
+        Self {
+            path: shown(&place.path),
+            line: place.start.line,
+            note,
+        }
+    }
+}
 
 pub fn working_folder() -> &'static Path {
     &WORKING_FOLDER

@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::audit::{Audit, Effect, Row, Setup};
-use crate::workspace::shown;
+use crate::workspace::{NotedLine, shown};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -26,14 +26,7 @@ struct Task<'a> {
     effect: Effect,
     certain: bool,
     message: &'a str,
-    evidence: Vec<Evidence<'a>>,
-}
-
-#[derive(Serialize)]
-struct Evidence<'a> {
-    path: String,
-    line: u32,
-    note: &'a str,
+    evidence: Vec<NotedLine<'a>>,
 }
 
 #[derive(Serialize)]
@@ -75,11 +68,10 @@ pub fn render(audit: &Audit, setup: &Setup) -> Result<String> {
 }
 
 fn task(row: &Row) -> Task<'_> {
-    let evidence = row.evidence.iter().map(|step| Evidence {
-        path: shown(&step.place.path),
-        line: step.place.start.line,
-        note: &step.note,
-    });
+    let evidence = row
+        .evidence
+        .iter()
+        .map(|step| NotedLine::new(&step.place, &step.note));
     Task {
         task: &row.task,
         path: shown(&row.place.path),

@@ -50,42 +50,13 @@ impl<'a> Machine<'a> {
 
 fn tested_in(program: &Program, block: Block, names: &mut SmallVec<[ExprId; 16]>) {
     for &stmt in program.block(block) {
-        let blocks = match stmt {
-            Stmt::If {
-                test,
-                then: body,
-                otherwise,
-            }
-            | Stmt::While {
-                test,
-                body,
-                otherwise,
-            }
-            | Stmt::For {
-                over: test,
-                body,
-                otherwise,
-                ..
-            } => {
-                named_in(program, test, names);
-                [body, otherwise]
-            }
-            Stmt::With { body, .. } => [body, Block::default()],
-            Stmt::Try {
-                body,
-                handlers,
-                otherwise,
-                ..
-            } => {
-                for handler in program.handlers(handlers) {
-                    tested_in(program, handler.body, names);
-                }
-                [body, otherwise]
-            }
-            _ => continue,
-        };
-        for block in blocks {
-            tested_in(program, block, names);
+        if let Stmt::If { test, .. } | Stmt::While { test, .. } | Stmt::For { over: test, .. } =
+            stmt
+        {
+            named_in(program, test, names);
+        }
+        for inner in program.blocks_of(stmt).filter(|inner| !inner.is_empty()) {
+            tested_in(program, inner, names);
         }
     }
 }

@@ -79,54 +79,23 @@ impl<'a> Reading<'a, '_> {
     }
 
     fn statement(&mut self, stmt: Stmt) -> Option<()> {
-        let (value, blocks) = match stmt {
-            Stmt::Raise(_) | Stmt::Break | Stmt::Continue => return Some(()),
-            Stmt::Expr(_) | Stmt::Return(_) if self.machine.is_call_to_fail(self.program, stmt) => {
-                return Some(());
-            }
-            Stmt::Expr(value) | Stmt::Return(value) => return self.expr(value).map(drop),
-            Stmt::Delete(target) => return self.target(target),
-            Stmt::Augment { target, value, .. } => {
-                return self
-                    .target(target)
-                    .and_then(|()| self.expr(value).map(drop));
-            }
-            Stmt::If {
-                test,
-                then: body,
-                otherwise,
-            }
-            | Stmt::While {
-                test,
-                body,
-                otherwise,
-            }
-            | Stmt::For {
-                over: test,
-                body,
-                otherwise,
-                ..
-            } => (test, [body, otherwise]),
-            Stmt::With { context, body, .. } => (context, [body, Block::default()]),
-            Stmt::Try {
-                body,
-                handlers,
-                otherwise,
-                finally,
-            } => {
-                let handlers = self
-                    .program
-                    .handlers(handlers)
-                    .iter()
-                    .map(|handler| handler.body);
-                return [body, otherwise, finally]
-                    .into_iter()
-                    .chain(handlers)
-                    .try_for_each(|block| self.block(block));
-            }
-        };
-        self.expr(value)?;
-        blocks.into_iter().try_for_each(|block| self.block(block))
+        let program = self.program;
+        if matches!(stmt, Stmt::Raise(_)) || self.machine.is_call_to_fail(program, stmt) {
+            return Some(());
+        }
+        if let Stmt::Delete(target) | Stmt::Augment { target, .. } = stmt {
+            self.target(target)?;
+        }
+        if let Some(value) = stmt
+            .expressions()
+            .next()
+            .filter(|_| !matches!(stmt, Stmt::Delete(_)))
+        {
+            self.expr(value)?;
+        }
+        program
+            .blocks_of(stmt)
+            .try_for_each(|block| self.block(block))
     }
 
     /// Notes the names on the way to what is changed.

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Verification;
+use crate::runs::MASK;
 use crate::runs::run::{Mode, Run, Status, Task};
 use crate::runs::verdict::Judged;
 use crate::runs::verify::Problem;
@@ -152,7 +153,7 @@ impl<'a> Place<'a> {
         // Ansible 2.22 masks a secret wherever it stands: with a vaulted `0`, column 20 of
         // line 5 comes as `tasks.yml:5:2$REDACTED$`. The line is still worth showing.
         let text = match text.rsplit_once(':') {
-            Some((rest, last)) if last.contains("$REDACTED$") && numbered(rest).is_some() => rest,
+            Some((rest, last)) if last.contains(MASK) && numbered(rest).is_some() => rest,
             _ => text,
         };
         let (path, line, column) = match numbered(text) {

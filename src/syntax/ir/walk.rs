@@ -59,34 +59,41 @@ impl Program {
     }
 
     fn has_statement(&self, block: Block, wanted: ExprId) -> bool {
-        let within = |block: Block| self.has_statement(block, wanted);
         self.block(block).iter().any(|&stmt| {
             stmt.expressions().next() == Some(wanted)
-                || match stmt {
-                    Stmt::If {
-                        then: body,
-                        otherwise,
-                        ..
-                    }
-                    | Stmt::For {
-                        body, otherwise, ..
-                    }
-                    | Stmt::While {
-                        body, otherwise, ..
-                    } => within(body) || within(otherwise),
-                    Stmt::With { body, .. } => within(body),
-                    Stmt::Try {
-                        body,
-                        handlers,
-                        otherwise,
-                        finally,
-                    } => {
-                        [body, otherwise, finally].into_iter().any(within)
-                            || self.handlers(handlers).iter().any(|one| within(one.body))
-                    }
-                    _ => false,
-                }
+                || self
+                    .blocks_of(stmt)
+                    .any(|inner| self.has_statement(inner, wanted))
         })
+    }
+
+    /// The blocks directly inside a statement, those of its handlers included.
+    pub fn blocks_of(&self, stmt: Stmt) -> impl Iterator<Item = Block> {
+        let none = Block::default();
+        let (blocks, handlers) = match stmt {
+            Stmt::If {
+                then: body,
+                otherwise,
+                ..
+            }
+            | Stmt::For {
+                body, otherwise, ..
+            }
+            | Stmt::While {
+                body, otherwise, ..
+            } => ([body, otherwise, none], &[][..]),
+            Stmt::With { body, .. } => ([body, none, none], &[][..]),
+            Stmt::Try {
+                body,
+                handlers,
+                otherwise,
+                finally,
+            } => ([body, otherwise, finally], self.handlers(handlers)),
+            _ => ([none; 3], &[][..]),
+        };
+        blocks
+            .into_iter()
+            .chain(handlers.iter().map(|handler| handler.body))
     }
 
     /// The expressions of a statement, and all their parts.

@@ -467,3 +467,23 @@ fn a_result_that_one_exit_lacks_is_not_said_to_be_in_no_result() {
         run.stdout
     );
 }
+
+#[test]
+fn an_exception_can_ask_what_no_active_rule_does() {
+    let project = Project::collection();
+    let body = "os.remove(params['HOLE'])\nmodule.exit_json(changed=True)";
+    for option in ["cache", "path"] {
+        project.module(
+            option,
+            &module("{'cache': {}, 'path': {}}", &body.replace("HOLE", option)),
+        );
+    }
+    project.write(
+        ".factlint.yml",
+        "exceptions:\n- {when: {reads_option: cache}, rules: check-mode-mutation, reason: Only a cache}\n",
+    );
+    assert_eq!(
+        project.findings("--select check-mode-mutation"),
+        ["check-mode-mutation path"]
+    );
+}

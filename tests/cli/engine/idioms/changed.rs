@@ -90,3 +90,20 @@ module.exit_json(changed=changed)
 ";
     assert_rules(code, &[("False", CHANGED), ("True", SILENT)]);
 }
+
+#[test]
+fn no_wrong_report_needs_a_suboption_to_be_missing() {
+    // A suboption's declaration is not read, and may make it required.
+    let code = "
+if module.check_mode and HOLE is None:
+    module.exit_json(changed=False)
+if not module.check_mode:
+    os.remove(name)
+module.exit_json(changed=True, size=HOLE or 0)
+";
+    let rows = [
+        ("module.params['spec'].get('size')", SILENT),
+        ("module.params['tags']", CHANGED),
+    ];
+    assert_rules(code, &rows);
+}

@@ -225,3 +225,26 @@ module.exit_json(ansible_facts=dict(zip(names, [HOLE for name in names])))
         ],
     );
 }
+
+#[test]
+fn an_attribute_that_python_adds_sends_no_path_to_a_handler() {
+    let code = "
+import dataclasses
+@dataclasses.dataclass
+class Folder:
+    files: list
+    def names(self):
+        return list(self.__dataclass_fields__)
+try:
+    folder = Folder(os.listdir(HOLE))
+    folder.names()
+    files = folder.files
+except Exception:
+    files = None
+module.exit_json(ansible_facts={'acme': files})
+";
+    assert_shaping(
+        &format!("{START}{code}"),
+        &[("name", "name"), ("'/srv'", "none")],
+    );
+}

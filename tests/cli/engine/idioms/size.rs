@@ -1,6 +1,7 @@
 //! The same answer at any size, and a gap wherever a limit is reached.
 
-use super::{CHANGED, MUTATION, SILENT, assert_rules, assert_writes};
+use super::{CHANGED, MUTATION, SILENT, START, assert_rules, assert_shaping, assert_writes};
+use crate::project::Project;
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
@@ -104,4 +105,69 @@ module.exit_json(changed=changed)
         &code,
         &[("and not module.check_mode", "unlikely"), ("", "yes")],
     );
+}
+
+#[test]
+fn a_fact_keeps_its_options_through_a_long_chain_of_data() {
+    let later = lines(60, |number| {
+        format!(
+            "if os.path.exists('/srv/{number}'):\n    size = os.path.getsize('/srv/{number}')\n"
+        )
+    });
+    let code = format!(
+        "{START}size = os.path.getsize('/srv')
+HOLE
+{later}
+module.exit_json(ansible_facts={{'acme': (size >> 8 & 255) << 40 | (size >> 16 & 255) << 48}})
+"
+    );
+    let rows = [
+        ("pass", "none"),
+        ("size = os.path.getsize(name)", "name"),
+        (
+            "if module.params['force']: size = os.path.getsize('/opt')",
+            "force",
+        ),
+    ];
+    assert_shaping(&code, &rows);
+}
+
+/// Both modes report whether an odd number of files exist, and count them in different orders.
+fn parity(files: usize, of_check_mode: &str) -> String {
+    let looks = lines(files, |number| {
+        format!("has{number} = os.path.exists('/srv/{number}')\n")
+    });
+    let count = |step: usize| {
+        lines(files, |number| {
+            format!(
+                "    if has{}:\n        odd = not odd\n",
+                number * step % files
+            )
+        })
+    };
+    format!(
+        "{START}{looks}odd = False\nif module.check_mode:\n{}    odd = {of_check_mode}\nelse:\n{}\
+         module.exit_json(changed=odd)\n",
+        count(1),
+        count(37)
+    )
+}
+
+#[test]
+fn a_comparison_that_is_too_hard_is_listed_and_not_guessed() {
+    let project = Project::collection();
+    project.module("hard", &parity(101, "odd"));
+    project.module("right", &parity(7, "odd"));
+    project.module("wrong", &parity(7, "not odd"));
+    assert_eq!(
+        project.findings("--select check-mode-changed"),
+        ["check-mode-changed wrong"]
+    );
+    let listed = project.run("facts --all --format json").json();
+    let is_open = |row: usize| {
+        listed["modules"][row]["not_followed"]
+            .to_string()
+            .contains("the same `changed`")
+    };
+    assert_eq!([0, 1, 2].map(is_open), [true, false, false]);
 }
