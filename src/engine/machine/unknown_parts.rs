@@ -69,7 +69,7 @@ impl<'a> Machine<'a> {
     pub fn element_of(&mut self, whole: &'a Unknown<'a>, name: &'static str) -> Val<'a> {
         self.trace.usage.may_read_any_option |= matches!(whole.sort, Sort::Arguments);
         let mut taint = self.taint_of_parts(whole);
-        if matches!(whole.sort, Sort::Option(_)) {
+        if matches!(whole.sort, Sort::Option(_)) && self.purpose == Purpose::Effects {
             taint = taint.with(Flags::NESTED);
         }
         self.unknown(Unknown {
