@@ -93,6 +93,22 @@ def declares_support(tree: ast.Module) -> bool:
     )
 
 
+def copies_the_flag(module: Path) -> bool:
+    """Whether it has `self.check_mode = module.check_mode`.
+
+    Inverting every read then inverts both the copy and its tests, which leaves those guards right.
+    """
+    return any(
+        isinstance(node, ast.Assign)
+        and is_flag(node.value)
+        and any(
+            isinstance(target, ast.Attribute) and target.attr == "check_mode"
+            for target in node.targets
+        )
+        for node in ast.walk(ast.parse(module.read_bytes()))
+    )
+
+
 def plant(module: Path, fault: Callable[[ast.Module], list[Edit]]) -> bool:
     source = module.read_bytes()
     if b".check_mode" not in source or module.stem.endswith(("_info", "_facts")):
@@ -149,6 +165,13 @@ def print_recall(label: str, found: dict[str, bool], with_misses: bool) -> None:
     )
 
 
+def print_cancelled(found: dict[str, bool], collections: list[Path]) -> None:
+    root = collections[0].parents[1]
+    missed = [module.split(".", 2) for module, is_found in found.items() if not is_found]
+    files = [root / space / name / f"plugins/modules/{stem}.py" for space, name, stem in missed]
+    print(f"  {sum(map(copies_the_flag, files))} of the {len(files)} missed invert the flag twice")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_binary(parser)
@@ -168,6 +191,8 @@ def main() -> None:
                 if found[removal][module]
             }
             print_recall(f"{label}, where its removal is found", kept, args.misses)
+            if FAULTS[label][1] is every_guard_inverted:
+                print_cancelled(kept, chosen_collections(args))
         else:
             print_recall(label, found[label], args.misses)
 

@@ -4,6 +4,7 @@
 import argparse
 import random
 from collections import Counter
+from pathlib import Path
 
 from scoring.harness import TESTDATA, Product, add_binary, corpus, rows
 
@@ -16,18 +17,23 @@ def main() -> None:
     parser.add_argument("rule")
     parser.add_argument("seed", type=int)
     parser.add_argument("--release", default="14.5.0")
+    parser.add_argument("--root", type=Path, help="an `ansible_collections` folder, for a release")
     parser.add_argument("--fresh", action="store_true", help="leave out the findings already read")
     parser.add_argument("--size", type=int, default=30, help="findings to draw")
     parser.add_argument("--profile", default="recommended", help="some limit a rule's modules")
     args = parser.parse_args()
 
-    product, root = Product(args.binary), corpus(args.release)
-    findings = product.findings([args.rule], "--profile", args.profile, ".", cwd=root)
+    product, release = Product(args.binary), corpus(args.release)
+    # Collections from elsewhere import from those of the release, such as ansible.netcommon.
+    siblings = ["--collections-path", release] if args.root else []
+    arguments = ["--profile", args.profile, *siblings, "."]
+    findings = product.findings([args.rule], *arguments, cwd=args.root or release)
     if args.fresh:
         read = {(row["rule"], row["module"]) for row in rows(TESTDATA / "labels" / "findings.tsv")}
         findings = [found for found in findings if (args.rule, found["module"]) not in read]
     random.Random(args.seed).shuffle(findings)
 
+    print(f"{len(findings)} findings to draw from")
     drawn: Counter[tuple[str, ...]] = Counter()
     for found in findings:
         collection = tuple(found["module"].split(".")[:2])

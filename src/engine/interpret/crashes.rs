@@ -8,7 +8,22 @@ use crate::engine::trace::{Failure, Slip, Stumble};
 impl<'a> Machine<'a> {
     /// Notes that the current step raises where `goes_wrong` holds.
     pub fn note_slip(&mut self, slip: Slip, goes_wrong: Cond) {
-        if !goes_wrong.depends_on_mode() || self.path.check == Formula::FALSE {
+        if self.path.check == Formula::FALSE || goes_wrong.is_never() {
+            return;
+        }
+        // A parser that would raise on an empty reply in either mode never gets one. So it does not
+        // get one either when the module asks again, and only the real run has written in between.
+        let site = (
+            std::ptr::from_ref(self.here.site.program).addr(),
+            self.here.site.expr,
+        );
+        if !goes_wrong.depends_on_mode() {
+            if self.path.real != Formula::FALSE {
+                self.trace.raising_in_both_modes.insert(site);
+            }
+            return;
+        }
+        if self.trace.raising_in_both_modes.contains(&site) {
             return;
         }
         let in_check = self.logic.all(self.path.check, goes_wrong.check);

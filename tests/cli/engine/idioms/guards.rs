@@ -257,6 +257,24 @@ module.exit_json(changed=True)
 }
 
 #[test]
+fn a_reply_that_would_crash_both_modes_is_not_expected_the_second_time_either() {
+    let code = "
+import depot_sdk
+client = depot_sdk.Client()
+def ports():
+    found = {}
+    if client.list_ports():
+        found['ports'] = []
+    return found['ports']
+if ports() != name and not module.check_mode:
+    client.update_ports(name)
+module.exit_json(changed=True, ports=HOLE)
+";
+    let stand_in = "({} if module.check_mode else {'ports': []})['ports']";
+    assert_rules(code, &[("ports()", SILENT), (stand_in, CRASH)]);
+}
+
+#[test]
 fn reading_back_after_a_skipped_put_is_listed() {
     let code = "
 from ansible.module_utils.basic import AnsibleModule
