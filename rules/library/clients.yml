@@ -92,6 +92,8 @@ library:
       names: [is_selinux_enabled, is_selinux_mls_enabled, security_getenforce, security_policyvers, security_get_boolean_active,
               selinux_getenforcemode, selinux_getpolicytype, lgetfilecon_raw, matchpathcon]
     - {does: write, names: [selinux.security_setenforce, selinux.security_commit_booleans, semanage.semanage_commit]}
+    # Nothing that is done with a handle lasts until it is committed.
+    - {does: read, of: semanage, names: [semanage_handle_create, semanage_handle_destroy, semanage_connect, semanage_disconnect]}
     - {does: write, files: true, of: selinux, names: [setfilecon, lsetfilecon, restorecon, selinux_restorecon]}
     - {does: read, returns: seobject.records, of: seobject, names: [portRecords, fcontextRecords, loginRecords, permissiveRecords]}
     - {does: read, names: [seobject.records.*, keyring.get_password]}
@@ -108,7 +110,7 @@ library:
     - names: [create_node_with_children, add_new_child, add_child_elem, add_attr, set_content, set_api_version, set_server_type,
               set_transport_type, set_port, set_vserver, set_style, mogrify, setLevel, addHandler, setFormatter, set_missing_host_key_policy, add_section, remove_section, add_argument,
               create_default_context, create_share_obj, register_namespace, register_loader, disable_warnings, mark_install,
-              mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec, addParm, addData, execution_profile_clone_update]
+              mark_delete, mark_upgrade, CreateDescriptor, CreateImportSpec, setVSFlags, addParm, addData, execution_profile_clone_update]
 
     # NETCONF and Ansible's connections to devices. Without `commit` the device only shows the difference.
     - {does: write, parameters: [candidate, commit], dry_run_unless: commit, names: [edit_config]}

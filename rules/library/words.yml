@@ -52,7 +52,7 @@ library:
     harmless_nouns: [session, token, login, logout, logon, logoff, auth, signin, handle, view, collector, paginator, waiter,
                      context, header, headers, option, timeout, handler, logger, child, element, elem, cursor, client,
                      connection, credential, credentials, callback, tls, signer, retry, verify, params, warnings,
-                     user_agent]
+                     user_agent, validation, verification]
     # The last word of a class that only holds what will be sent, as in `UpdateSpec`.
     model_nouns: [spec, parameters, request, model, body, payload, details, input, args]
     # The last word of a class or function that gives a client.

@@ -78,7 +78,19 @@ impl Library {
         let asks = words
             .iter()
             .any(|word| has(&self.words.reading_requests, word));
+        // Generated clients name a method after its address: `v1_summary_post` is any POST.
+        let is_post = |word: &&str| self.http_method(word) == Some(Verb::MayWrite);
         Some(match verb {
+            Verb::MayWrite
+                if words.len() > 1
+                    && words.last().is_some_and(is_post)
+                    && self.verb(words[0]).is_none() =>
+            {
+                match has(&self.words.reading_requests, words[words.len() - 2]) {
+                    true => Verb::Reads,
+                    false => Verb::MayWrite,
+                }
+            }
             Verb::MayWrite if is_order && !asks && !self.may_concern_the_client(name) => {
                 Verb::Writes
             }
@@ -163,6 +175,11 @@ impl Library {
         parts(name)
             .next()
             .is_some_and(|word| self.is_writing_word(word))
+    }
+
+    pub fn is_named_commit(&self, name: &str) -> bool {
+        let first = parts(name).next();
+        first.is_some_and(|verb| verb.eq_ignore_ascii_case("commit"))
     }
 
     /// Whether the verb of a method is one that hands something over, as `add` does.

@@ -54,7 +54,13 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             effect.means.is_call() && self.is_routine(first_alike) || self.is_routine(effect);
         let is_named = effect.certainty == Certainty::Named && !self.has_a_guard_beside_it(effect);
         if is_routine {
-            return is_named && self.is_heedless;
+            return is_named
+                && self.is_heedless
+                && !self.is_part_of_connecting(effect)
+                && !self.leads_up_to_a_write(effect);
+        }
+        if effect.certainty == Certainty::Suspected && self.is_undone_or_undoes(effect) {
+            return false;
         }
         let is_specific = !matches!(effect.means, Means::Request | Means::Setter);
         is_named
@@ -101,6 +107,40 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             &looks,
             &mut self.suspicions.looks_at_target,
         )
+    }
+
+    /// `def connect_to_api(): client = Client(); client.change_properties(...)`. A function such as
+    /// `create_connection` may just as well make one that the service stores.
+    fn is_part_of_connecting(&self, effect: &Effect<'a>) -> bool {
+        let function = effect.here.calls().next().map(|call| call.function.name());
+        effect.means.is_call()
+            && function.is_some_and(|name| {
+                self.library.is_client_name(name) && !self.library.starts_with_writing_verb(name)
+            })
+    }
+
+    /// `client.change_options(...)`, and later `client.delete_volume(id)` if the volume exists: the
+    /// first may only set the client up, and the second is reported in any case.
+    fn leads_up_to_a_write(&mut self, effect: &Effect<'a>) -> bool {
+        let later = self.trace.effects.iter().skip(effect.position + 1);
+        let mut writes = later.filter(|other| other.certainty != Certainty::Suspected);
+        effect.means.is_call()
+            && writes.any(|other| {
+                self.meet(&[effect.paths.check, other.paths.check]) && !self.is_routine(other)
+            })
+    }
+
+    /// `device.lock()` and `device.unlock()` only stand around what makes the change.
+    fn is_undone_or_undoes(&mut self, effect: &Effect<'a>) -> bool {
+        let undoes =
+            |second: &str, first: &str| second.replacen("`un", "`", 1) == first && first != second;
+        let effects = self.trace.effects.iter();
+        let mut pair = effects.filter(|other| match other.position < effect.position {
+            true => undoes(effect.action, other.action),
+            false => undoes(other.action, effect.action),
+        });
+        effect.means.is_call()
+            && pair.any(|other| self.meet(&[effect.anywhere(), other.anywhere()]))
     }
 
     /// `def update_user()` posts a search, and guards its PUT. So the POST may only look.

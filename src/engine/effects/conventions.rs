@@ -4,8 +4,9 @@ use super::dispatch::Invocation;
 use super::ruling::Deed;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Arguments, Flags, Sort, Unknown, Val};
+use crate::engine::logic::Formula;
 use crate::engine::machine::Machine;
-use crate::engine::trace::Means;
+use crate::engine::trace::{Ending, Means};
 use crate::library::{HOLE, Ruling, Verb};
 use crate::syntax::ir::Container;
 
@@ -104,6 +105,10 @@ impl<'a> Machine<'a> {
         }
         if !methods.is_empty() {
             return self.judge_http(invocation, methods, false);
+        }
+        // Behind a guard, `commit_configuration()` shows that what came before it is only staged.
+        if self.path.check == Formula::FALSE && library.is_named_commit(name) {
+            self.end_transaction(Ending::Commit, self.path);
         }
         match library.judge_operation(name) {
             // With nothing to send, `request_update()` likelier refreshes what the client knows.

@@ -144,6 +144,8 @@ impl<'a> Machine<'a> {
                 self.note_ruling(dry, Ruling::READS_BY_NAME, deed);
                 // `dry_run=not module.check_mode` is understood, and is a fault.
                 is_told &= !is_on.depends_on_mode();
+                // The helper that makes this call heeds the mode, so nothing may stand in for it.
+                self.trace.consulted += u32::from(is_on.depends_on_mode());
             }
         }
         let why = "whose arguments depend on check mode";

@@ -1,8 +1,8 @@
 //! Python's builtins that reach into the engine. The rest are data, or written in the models.
 
 use crate::engine::domain::{
-    Arguments, Builtin, COUNT, Class, Descriptor, Entry, Frame, Identity, Kind, Object, Sort,
-    Unknown, Val,
+    Arguments, Builtin, COUNT, Class, Descriptor, Entry, Flags, Frame, Identity, Kind, Object,
+    Sort, Unknown, Val,
 };
 use crate::engine::logic::Cond;
 use crate::engine::machine::Machine;
@@ -442,7 +442,18 @@ impl<'a> Machine<'a> {
             (Val::Builtin(_), Val::Class(_)) => false,
             (Val::Builtin(Builtin::Object), _) => false,
             _ => {
-                let is = self.relation("isinstance", &[value, classes]);
+                let (identity, mut taint) =
+                    self.sources(Identity::of("isinstance"), [value, classes]);
+                // `sdk.Query()` is an `sdk.Mutation` only if that class derives from this one, which
+                // no run can choose. So no finding may rest on the answer.
+                if let Val::Unknown(made) = value
+                    && matches!(made.sort, Sort::Foreign)
+                    && made.truthy
+                    && made.name.starts_with(char::is_uppercase)
+                {
+                    taint = taint.with(Flags::LOST);
+                }
+                let is = self.question(identity, taint);
                 // What is an instance of something is not `None`.
                 let is_none = self.equal(value, Val::None);
                 return self.logic.and(is, !is_none);

@@ -1,6 +1,6 @@
 //! A guard that is missing or inverted, in code that makes the write behind it hard to see.
 
-use super::{CRASH, MUTATION, SILENT, assert_rules, assert_table, assert_writes};
+use super::{CRASH, MUTATION, SILENT, assert_findings, assert_rules, assert_table, assert_writes};
 
 /// A guard that holds, one that is gone, and one that is inverted.
 const GUARDS: [(&str, bool); 3] = [
@@ -217,6 +217,103 @@ if client.get_version() > 4:
 module.exit_json()
 ";
     assert_writes(code, &[("", "unknown"), ("name", "yes")]);
+}
+
+#[test]
+fn a_function_that_gives_a_client_may_only_set_it_up() {
+    let code = "
+import depot_sdk
+def HOLE():
+    client = depot_sdk.Client()
+    client.change_properties(module.params['spec'])
+    return client
+module.exit_json(crates=HOLE().list_crates())
+";
+    assert_writes(code, &[("connect_to_api", "unknown"), ("prepare", "yes")]);
+}
+
+#[test]
+fn the_write_to_report_is_the_one_that_follows_a_look_at_the_target() {
+    let code = "
+import depot_sdk
+client = depot_sdk.Client()
+client.update_defaults(module.params['spec'])
+if client.get_crate(name):
+    HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("client.delete_crate(name)", "`delete_crate`"),
+        ("pass", "`update_defaults`"),
+    ];
+    assert_findings(code, &rows, |_, finding| {
+        let mut words = finding["message"].as_str().unwrap().split(' ');
+        words.nth(2).unwrap().to_owned()
+    });
+}
+
+#[test]
+fn a_lock_that_is_released_again_does_not_explain_a_change() {
+    let code = "
+import depot_sdk
+client = depot_sdk.Client()
+if module.params['force'] and not module.check_mode:
+    client.delete_drafts()
+if client.get_crate(name):
+    HOLE
+    client.unlock(name)
+    module.exit_json(changed=True)
+module.exit_json(changed=module.params['force'])
+";
+    assert_writes(code, &[("client.lock(name)", "unknown"), ("pass", "yes")]);
+}
+
+#[test]
+fn what_comes_before_a_guarded_call_named_commit_may_only_be_staged() {
+    let code = "
+import depot_sdk
+device = depot_sdk.Client()
+if device.get_config() != name:
+    device.replace_candidate(name)
+    if not module.check_mode:
+        device.HOLE()
+module.exit_json(changed=True)
+";
+    assert_writes(code, &[("commit_candidate", "unknown"), ("restart", "yes")]);
+}
+
+#[test]
+fn no_crash_rests_on_how_the_classes_of_a_package_are_related() {
+    let code = "
+import depot_sdk
+def send(operation):
+    if module.check_mode and HOLE:
+        return {}
+    return depot_sdk.Client().query(operation)
+module.exit_json(crate=send(depot_sdk.Query(name))['crate'])
+";
+    let rows = [
+        ("isinstance(operation, depot_sdk.Mutation)", SILENT),
+        ("state == 'absent'", CRASH),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_generated_method_that_ends_in_post_is_no_surer_than_a_post() {
+    let code = "
+import depot_sdk
+client = depot_sdk.Client()
+if client.get_crate(name):
+    client.HOLE(name)
+module.exit_json()
+";
+    let rows = [
+        ("v1_crates_summary_post", "unlikely"),
+        ("v1_crates_health_post", "unknown"),
+        ("v1_crates_put", "yes"),
+    ];
+    assert_writes(code, &rows);
 }
 
 #[test]
