@@ -188,6 +188,14 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Whether Ansible makes the option a text, as it does where the spec names no type.
+    pub fn is_text_option(&mut self, index: usize) -> bool {
+        match (self.options[index].spec, self.option_field(index, "type")) {
+            (Val::Object(spec), None) => !spec.open.get(),
+            _ => self.option_type(index) == Some(Builtin::Str),
+        }
+    }
+
     /// The constants that an option's spec allows, if it lists them.
     pub fn declared_choices(&mut self, index: usize) -> Option<Vec<Val<'a>>> {
         if matches!(self.option_field(index, "type"), Some(Val::Str("bool"))) {

@@ -199,7 +199,12 @@ impl<'a> Machine<'a> {
         let never_none =
             matches!(unknown.sort, Sort::Option(index) if self.option_always_has_value(index));
         let is_container = matches!(unknown.sort, Sort::Option(index) if matches!(self.option_type(index), Some(Builtin::List | Builtin::Dict)));
+        // In `if name == -1`, a helper serves another caller. PowerShell's `-eq` converts.
+        let is_number_for_text = matches!((constant, unknown.sort), (Val::Int(_), Sort::Option(index)) if self.is_text_option(index))
+            && self.program().none == "None"
+            && !self.library.is_model(self.program());
         if is_container && matches!(constant, Val::Str(_))
+            || is_number_for_text
             || unknown.truthy && !truthy
             || never_none && matches!(constant, Val::None)
         {

@@ -317,6 +317,16 @@ module.exit_json()
 }
 
 #[test]
+fn an_option_that_is_a_text_equals_no_number() {
+    let code = "
+if name == HOLE:
+    os.remove('/etc/depot')
+module.exit_json()
+";
+    assert_writes(code, &[("-1", "no"), ("'-1'", "yes")]);
+}
+
+#[test]
 fn the_folder_of_a_log_is_not_the_target() {
     let code = "
 def ensure(path):
