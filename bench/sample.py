@@ -5,10 +5,23 @@ import argparse
 import random
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from scoring.harness import TESTDATA, Product, add_binary, corpus, rows
 
 PER_COLLECTION = 4
+
+
+def spread(findings: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Moves all but a collection's first few findings to the end, where they only fill a draw up."""
+    seen: Counter[str] = Counter()
+    first: list[dict[str, Any]] = []
+    rest: list[dict[str, Any]] = []
+    for found in findings:
+        collection = ".".join(found["module"].split(".")[:2])
+        seen[collection] += 1
+        (first if seen[collection] <= PER_COLLECTION else rest).append(found)
+    return first + rest
 
 
 def main() -> None:
@@ -34,14 +47,10 @@ def main() -> None:
     random.Random(args.seed).shuffle(findings)
 
     print(f"{len(findings)} findings to draw from")
-    drawn: Counter[tuple[str, ...]] = Counter()
-    for found in findings:
-        collection = tuple(found["module"].split(".")[:2])
-        if drawn[collection] < PER_COLLECTION and drawn.total() < args.size:
-            drawn[collection] += 1
-            print(f"{found['module']}: {found['message']}")
-            for step in found["evidence"]:
-                print(f"    {step['path']}:{step['line']}: {step['note']}")
+    for found in spread(findings)[: args.size]:
+        print(f"{found['module']}: {found['message']}")
+        for step in found["evidence"]:
+            print(f"    {step['path']}:{step['line']}: {step['note']}")
 
 
 if __name__ == "__main__":
