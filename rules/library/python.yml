@@ -93,7 +93,7 @@ library:
               socket.getaddrinfo, netifaces.*, importlib.metadata.*, pkg_resources.*]
     - does: read
       volatile: true
-      names: [os.getpid, os.getppid, os.getloadavg, os.times, psutil.pids, psutil.process_iter, psutil.Process,
+      names: [os.getppid, os.getloadavg, os.times, psutil.pids, psutil.process_iter, psutil.Process,
               psutil.net_connections, psutil.cpu_percent, psutil.getloadavg]
     - volatile: true
       names: [time.time, time.time_ns, time.monotonic, time.perf_counter, datetime.datetime.now, datetime.datetime.utcnow,
@@ -101,6 +101,7 @@ library:
               random.randint, random.choice, secrets.token_hex, secrets.token_urlsafe]
     # A file with such a name is one that nobody will look for.
     - {does: temporary, volatile: true, names: [uuid.uuid1, uuid.uuid4]}
+    - {does: temporary, volatile: true, origin: host, names: [os.getpid]}
     - {does: clock, parameters: [seconds], names: [time.gmtime, time.localtime, time.ctime, time.asctime]}
     - {does: clock, parameters: [format, t], on: [t], names: [time.strftime]}
     # After `import datetime`, `datetime.now()` is a common slip for `datetime.datetime.now()`.

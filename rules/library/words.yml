@@ -55,6 +55,8 @@ library:
                      user_agent, validation, verification]
     # The last word of a class that only holds what will be sent, as in `UpdateSpec`.
     model_nouns: [spec, parameters, request, model, body, payload, details, input, args]
+    # A part of a client whose methods only build values, as in `client.factory.create("Property")`.
+    builders: [factory]
     # The last word of a class or function that gives a client.
     client_names: [client, session, connection, connect, login, api]
 

@@ -40,6 +40,7 @@ word_lists!(
     verb_suffixes,
     harmless_nouns,
     model_nouns,
+    builders,
     client_names,
     data_methods,
     changing_methods,
@@ -168,6 +169,10 @@ impl Library {
     /// Whether a method only computes, on a value that no client had a part in.
     pub fn is_plain_method(&self, name: &str) -> bool {
         self.words.plain_methods.contains(name)
+    }
+
+    pub fn is_builder(&self, name: &str) -> bool {
+        has(&self.words.builders, name)
     }
 
     pub fn is_remote_verb(&self, word: &str) -> bool {

@@ -67,10 +67,9 @@ impl<'a> Machine<'a> {
     }
 
     fn is_about_a_handle(&self, invocation: &Invocation) -> bool {
-        invocation
-            .callee
-            .parent
-            .is_some_and(|receiver| self.library.makes_a_handle(receiver.name))
+        invocation.callee.parent.is_some_and(|receiver| {
+            self.library.makes_a_handle(receiver.name) || self.library.is_builder(receiver.name)
+        })
     }
 
     /// A method of a client, or of what one returned, goes by the conventions of its name.

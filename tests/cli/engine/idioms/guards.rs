@@ -327,6 +327,28 @@ module.exit_json()
 }
 
 #[test]
+fn a_folder_that_is_named_by_the_process_id_may_be_the_modules_own() {
+    let code = "
+import shutil
+shutil.rmtree(os.path.join('/run/depot', f'draft.{HOLE}'))
+module.exit_json()
+";
+    assert_writes(code, &[("str(os.getpid())", "unknown"), ("name", "yes")]);
+}
+
+#[test]
+fn a_clients_factory_only_builds_values() {
+    let code = "
+import depot_sdk
+client = depot_sdk.Client()
+if client.get_crate(name):
+    client.HOLE.create('Crate')
+module.exit_json()
+";
+    assert_writes(code, &[("factory", "unlikely"), ("crates", "yes")]);
+}
+
+#[test]
 fn the_folder_of_a_log_is_not_the_target() {
     let code = "
 def ensure(path):
