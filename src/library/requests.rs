@@ -127,9 +127,12 @@ impl Library {
 
     /// `api_login`, `get_token` and `close_session` do. `delete_provider` and `update_login` do not.
     fn opens_or_closes_a_session(&self, function: &str) -> bool {
-        matches!(function, "__exit__" | "__aexit__")
-            || ends_in(&self.words.session_words, function)
-                && !parts(function).any(|word| self.is_writing_word(word))
+        matches!(function, "__exit__" | "__aexit__") || self.logs_in_or_out(function)
+    }
+
+    pub fn logs_in_or_out(&self, function: &str) -> bool {
+        ends_in(&self.words.session_words, function)
+            && !parts(function).any(|word| self.is_writing_word(word))
     }
 
     /// Whether it is about something that the module opened for itself, such as a session.

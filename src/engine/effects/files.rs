@@ -54,6 +54,12 @@ impl<'a> Machine<'a> {
         })
     }
 
+    /// `logout` removes the file in which the module keeps its token between tasks.
+    fn is_logging_in_or_out(&self) -> bool {
+        let mut callers = self.here.calls().take(2);
+        callers.any(|call| self.library.logs_in_or_out(call.function.name()))
+    }
+
     /// What writing to this file does. A path that is only known at run time may be a log, if its
     /// option or the function that writes to it is named so.
     fn judge_file(&mut self, file: Val<'a>, appends: bool) -> Ruling {
@@ -81,7 +87,10 @@ impl<'a> Machine<'a> {
             FileKind::Log.written(appends)
         } else if is_logger {
             Ruling::MAY_WRITE
-        } else if taint.has(Flags::LOST) || !logs.is_empty() && appends {
+        } else if self.is_logging_in_or_out()
+            || taint.has(Flags::LOST)
+            || !logs.is_empty() && appends
+        {
             Ruling::UNKNOWN
         } else {
             Ruling::WRITES

@@ -349,6 +349,17 @@ module.exit_json()
 }
 
 #[test]
+fn a_file_that_a_logout_removes_may_be_the_modules_own() {
+    let code = "
+def HOLE():
+    os.remove('depot.json')
+HOLE()
+module.exit_json()
+";
+    assert_writes(code, &[("logout", "unknown"), ("delete_token", "yes")]);
+}
+
+#[test]
 fn the_folder_of_a_log_is_not_the_target() {
     let code = "
 def ensure(path):
