@@ -158,7 +158,11 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             // The library knows the dry runs of its own calls and programs, and none of a service.
             let is_listed = effect.certainty == Certainty::Sure
                 && !matches!(effect.means, Means::Request | Means::Statement);
-            let is_rehearsal = !is_listed && self.meet(&[paths, rehearsed]);
+            let both = self.logic.all(paths, rehearsed);
+            let is_rehearsal = !is_listed
+                && self
+                    .logic
+                    .may_hold_within(both, &[], &Example::default(), limits::LARGE_PROOF);
             paths = self.logic.all(paths, !rehearsed);
             if is_rehearsal || !self.meet(&[paths]) {
                 return InCheckMode::Doubtful("which may be a rehearsal of the real run's write");
