@@ -113,6 +113,8 @@ pub const LARGE_PROOF: u32 = 30_000;
 pub const COMPARISON: u32 = 60_000;
 /// Disagreements of the two modes that are tried, and turn out to have an excuse.
 pub const EXCUSES: usize = 100;
+/// Ways to one write, and choices of options for each, that are tried for a missing report.
+pub const UNREPORTED_TRIES: usize = 4;
 /// Ways to one write that are each a fault of their own.
 pub const WAYS: usize = 100;
 /// Examples of one finding that are tried and found wanting.

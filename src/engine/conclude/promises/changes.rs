@@ -4,18 +4,17 @@
 //! change on some paths. So a write counts only if, for some choice of options, no run that makes it
 //! reports a change, whatever the target is like.
 
+use std::ptr;
+
+use rustc_hash::FxHashMap;
+
 use super::is_doubtful;
 use crate::behaviour::UnreportedWrite;
 use crate::engine::conclude::Inquiry;
 use crate::engine::conclude::paths::Avoiding;
-use crate::engine::domain::Test;
 use crate::engine::limits;
 use crate::engine::logic::{Example, Formula, Mode};
 use crate::engine::trace::{Certainty, Effect};
-
-fn is_about_options(test: &Test) -> bool {
-    test.taint.is_input() && !test.is_exception
-}
 
 impl<'a> Inquiry<'_, 'a> {
     /// `closed` says of each exit whether all its keys are known. If not, `changed` may be among them.
@@ -30,58 +29,63 @@ impl<'a> Inquiry<'_, 'a> {
         let open = self.logic.any_of(open.map(|exit| exit.0.paths.real));
         let quiet = self.logic.all(self.unchanged.real, !open);
         let reported = self.logic.any(self.changed.real, open);
+        let failures = self.failures(Mode::Real, usize::MAX, Avoiding::All);
+        let mut tries = FxHashMap::<_, usize>::default();
         for effect in &self.trace.effects {
-            if effect.certainty != Certainty::Suspected
+            let site = effect.here.site;
+            let tries = tries.entry((ptr::from_ref(site.program), site.expr, effect.action));
+            let tries = tries.or_default();
+            if *tries < limits::UNREPORTED_TRIES
                 && found.iter().all(|write| write.action != effect.action)
-                && self.meet(&[effect.paths.real, quiet])
                 && !self.library.only_refreshes(effect.action)
-                && !self.needs_environment(effect)
-                && self.is_borne_out(effect, effect)
+                && self.meet(&[effect.paths.real, quiet])
+                && self.is_taken_for_a_write(effect)
             {
-                found.extend(self.unreported(effect, quiet, reported));
+                *tries += 1;
+                found.extend(self.unreported(effect, [quiet, reported], &failures));
             }
         }
         found
     }
 
+    /// A reported change cannot bear a doubtful call out here. But a module that never reports one,
+    /// and keeps its POST from check mode, shows that the POST writes.
+    fn is_taken_for_a_write(&mut self, effect: &Effect<'a>) -> bool {
+        if effect.certainty != Certainty::Suspected {
+            return !self.needs_environment(effect) && self.is_borne_out(effect, effect);
+        }
+        let mut exits = self.trace.exits.iter();
+        effect.paths.check == Formula::FALSE
+            && self.changed.real == Formula::FALSE
+            && exits.any(|exit| exit.paths.check != Formula::FALSE)
+    }
+
     fn unreported(
         &mut self,
         effect: &Effect<'a>,
-        quiet: Formula,
-        reported: Formula,
+        [quiet, reported]: [Formula; 2],
+        failures: &[Formula],
     ) -> Option<UnreportedWrite> {
-        let first = self.as_first_write(effect);
-        let reported = self.logic.all(first, reported);
-        let mut wanted = self.logic.all(first, quiet);
+        let mut wanted = self.logic.all(effect.paths.real, quiet);
         wanted = self.without_a_raise(wanted, effect);
-        let failures = self.failures(Mode::Real, usize::MAX, Avoiding::All);
-        for _ in 0..limits::EXAMPLES {
-            let example = self.shown(wanted, &failures, is_doubtful)?;
+        let reported = self.logic.all(effect.paths.real, reported);
+        for _ in 0..limits::UNREPORTED_TRIES {
+            let example = self.shown(wanted, failures, is_doubtful)?;
             let options = self
                 .logic
-                .part_of(&example, |_, test| is_about_options(test));
-            if !self.logic.may_hold(reported, &[], &options) {
-                return self.describe_unreported(effect, wanted, &example, &failures);
-            }
-            let other = self.logic.example(reported, &[], &options)?;
-            // Try other options than those that were just seen to report a change.
-            let other = self.logic.part_of(&other, |_, test| is_about_options(test));
-            let tried = self.logic.path_of(&other);
+                .part_of(&example, |_, test| test.is_about_option());
+            let undecided = self.logic.undecided;
+            let Some(other) = self.logic.example(reported, &[], &options) else {
+                let is_proved = self.logic.undecided == undecided;
+                return is_proved
+                    .then(|| self.describe_unreported(effect, wanted, &example, failures))?;
+            };
+            // Try options under which a target like that one would lead to no report.
+            let tried =
+                (self.logic).filled_in(reported, &other, &|_, test| !test.is_about_option());
             wanted = self.logic.all(wanted, !tried);
         }
         None
-    }
-
-    /// The paths of a write on which no earlier one can be the reason for a reported change, other
-    /// than those that always come with it.
-    fn as_first_write(&mut self, effect: &Effect<'a>) -> Formula {
-        let mut first = effect.paths.real;
-        for earlier in &self.trace.effects[..effect.position] {
-            if self.meet(&[first, !earlier.paths.real]) {
-                first = self.logic.all(first, !earlier.paths.real);
-            }
-        }
-        first
     }
 
     /// Leaves out the paths on which the write may itself have raised, and so changed nothing.
