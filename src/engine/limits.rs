@@ -17,6 +17,8 @@ pub const RESTORES: usize = 6;
 pub const LOOP_FORKS: u32 = 200;
 pub const CHEAP_PASS: u32 = 6;
 pub const LOOP_FORKS_OF_FACTS: u32 = 10_000;
+/// What is left of a deep copy after this many is unknown.
+pub const COPY_FORKS: u32 = 2_000;
 /// A module with no more is run again without summaries, where they hide an unread option.
 pub const RERUN_FORKS: u32 = 2_000;
 /// That run is given up after this many steps, and nothing is then claimed to be absent.
@@ -46,7 +48,7 @@ pub const RECURSIONS: usize = 3;
 /// Steps for one table at the top of a file or class. The rest of it is unknown.
 pub const TABLE_STEPS: u32 = 100_000;
 /// Members that one list or dictionary is extended by.
-pub const MEMBERS: usize = 20_000;
+pub const MEMBERS: usize = 5_000;
 /// Alternatives of one value that are told apart, and how long a chain of them is followed.
 pub const CASES: usize = 256;
 pub const CASE_LINKS: u32 = 600;

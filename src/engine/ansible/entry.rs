@@ -82,6 +82,7 @@ impl<'a> Machine<'a> {
             return;
         }
         self.departures.exits += 1;
+        self.has_check_mode &= (self.path.check, check) != (Formula::TRUE, Formula::FALSE);
         self.path.check = check;
         let is_only_path = self
             .trace

@@ -49,6 +49,8 @@ pub struct Choice<'a> {
     pub modal: bool,
     /// Each alternative is unknown data, a number, a flag or nothing.
     pub is_plain_data: bool,
+    /// No alternative is a word, a function or a class.
+    pub is_passive: bool,
 }
 
 #[derive(Clone, Copy)]

@@ -291,34 +291,43 @@ impl<'a> Machine<'a> {
                 Val::Str(_) | Val::Text(_) => machine.percent_format(template, right),
                 _ => machine.computed("%", &[template, right]),
             }),
+            _ if let Some(result) = self.binary_of_varied(operator, left, right) => result,
             Operator::Add if self.cases(left).iter().any(|case| is_text(case.1)) => {
                 self.concatenate(left, right)
             }
-            // Arithmetic on data gives data, whichever alternative it is. Taken apart, each operator of
-            // `(serial >> 8 & 255) << 40` would make as many values again.
-            _ if self.is_varied_data(operator, left) => self.binary_of_case(operator, left, right),
             _ => self.map(left, |machine, left| {
                 machine.binary_of_case(operator, left, right)
             }),
         }
     }
 
-    /// Whether it is a number or unknown data, with too many alternatives to compute with each.
-    fn is_varied_data(&self, operator: Operator, value: Val<'a>) -> bool {
-        // Counts and flags are added and joined, and their truth matters.
-        let keeps_truth = matches!(
-            operator,
-            Operator::Add | Operator::Union | Operator::Intersect
-        );
-        let is_data = |case: Val| match case {
-            Val::Unknown(data) if self.path_texts.contains_key(&data.identity.exact) => false,
-            Val::Unknown(data) => !(data.truthy && keeps_truth),
-            Val::Int(_) | Val::Bool(_) => !keeps_truth,
-            _ => matches!(case, Val::None | Val::Unbound | Val::Str(_)),
+    /// Computes once with numbers or unknown data that have many alternatives. Taken apart, each
+    /// operator of `(serial >> 8 & 255) << 40` would make as many values again.
+    fn binary_of_varied(
+        &mut self,
+        operator: Operator,
+        left: Val<'a>,
+        right: Val<'a>,
+    ) -> Option<Val<'a>> {
+        let is_varied = left.alternatives(limits::COMPARED_PAIRS) == limits::COMPARED_PAIRS;
+        if !is_varied || !left.is_plain_data() || !right.is_plain_data() {
+            return None;
+        }
+        let (identity, taint) = self.sources(Identity::of(operator), [left, right]);
+        let result = Unknown::data(identity, taint);
+        // Modules add up counts and flags to tell whether they have changed something.
+        let is_true = match operator {
+            Operator::Add | Operator::Union => {
+                let (left, right) = (self.truth(left), self.truth(right));
+                self.logic.or(left, right)
+            }
+            _ => return Some(self.unknown(result)),
         };
-        !value.is_modal()
-            && value.alternatives(limits::COMPARED_PAIRS) == limits::COMPARED_PAIRS
-            && value.is_each(&is_data, &mut { limits::CASE_LINKS })
+        let filled = self.unknown(Unknown {
+            truthy: true,
+            ..result
+        });
+        Some(self.choice(is_true, filled, Val::Int(0)))
     }
 
     fn binary_of_case(&mut self, operator: Operator, left: Val<'a>, right: Val<'a>) -> Val<'a> {

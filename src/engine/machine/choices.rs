@@ -44,12 +44,14 @@ impl<'a> Machine<'a> {
             let optional = self.choice(cond, added, Val::Str(""));
             return Val::Text(self.arena.alloc((start, optional)));
         }
-        let modal = cond.depends_on_mode() || then.is_modal() || otherwise.is_modal();
+        let modal = self.has_check_mode
+            && (cond.depends_on_mode() || then.is_modal() || otherwise.is_modal());
         Val::Choice(self.arena.alloc(Choice {
             cond,
             then,
             otherwise,
             modal,
+            is_passive: then.is_passive() && otherwise.is_passive(),
             is_plain_data: !modal && then.is_plain_data() && otherwise.is_plain_data(),
         }))
     }
@@ -137,12 +139,7 @@ impl<'a> Machine<'a> {
     /// Whether the rest of a long chain is data. A call or a command that is made of what stands
     /// for it is then unknown, and leaves a gap of its own.
     fn is_mergeable(&self, choice: &Choice<'a>) -> bool {
-        self.summarises
-            && !choice.modal
-            && !matches!(
-                choice.then,
-                Val::Str(_) | Val::Function(_) | Val::Bound(_) | Val::Class(_) | Val::Choice(_)
-            )
+        self.summarises && !choice.modal && choice.then.is_passive()
     }
 
     /// The value itself if it is the same on all current paths, else a choice.
@@ -322,17 +319,17 @@ impl Val<'_> {
         }
     }
 
-    /// Whether every alternative passes, as far as `links` of them can show.
-    pub fn is_each(self, passes: &impl Fn(Self) -> bool, links: &mut u32) -> bool {
-        let Val::Choice(choice) = self else {
-            return passes(self);
-        };
-        *links = links.saturating_sub(1);
-        *links > 0 && choice.then.is_each(passes, links) && choice.otherwise.is_each(passes, links)
+    /// Whether no alternative is a word or code, either of which may pick what the module does.
+    pub fn is_passive(self) -> bool {
+        match self {
+            Val::Choice(choice) => choice.is_passive,
+            Val::Str(text) => text.is_empty(),
+            _ => !matches!(self, Val::Function(_) | Val::Bound(_) | Val::Class(_)),
+        }
     }
 
     /// Whether an unknown value can stand for it without hiding a command, a client or a store.
-    fn is_plain_data(self) -> bool {
+    pub fn is_plain_data(self) -> bool {
         match self {
             Val::Choice(choice) => choice.is_plain_data,
             Val::Unknown(unknown) => {

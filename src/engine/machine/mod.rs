@@ -128,6 +128,8 @@ pub struct Machine<'a> {
     pub logic: Logic<Test<'a>>,
     /// The paths on which the current code runs.
     pub path: Cond,
+    /// False once every path of check mode has ended, so that no value can differ by mode.
+    pub has_check_mode: bool,
     pub here: Here<'a>,
     pub active: Activation<'a>,
     pub departures: Departures,
@@ -231,6 +233,7 @@ impl<'a> Machine<'a> {
                 },
             }),
             path,
+            has_check_mode: purpose == Purpose::Effects,
             here: Here {
                 site: Site {
                     program: entry.program(),

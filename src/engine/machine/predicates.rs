@@ -278,6 +278,21 @@ impl<'a> Machine<'a> {
 
     pub fn contains(&mut self, container: Val<'a>, member: Val<'a>) -> Cond {
         self.note_use(container);
+        // Whether some data is among other data is one test, however many forms each has.
+        let many = limits::COMPARED_PAIRS * 2;
+        if self.purpose == Purpose::Effects
+            && !member.is_constant()
+            && member.is_passive()
+            && !container.is_modal()
+            && !member.is_modal()
+            && container.alternatives(many) * member.alternatives(many) >= many
+        {
+            let (is_among, is_filled) = (
+                self.relation("in", &[container, member]),
+                self.truth(container),
+            );
+            return self.logic.and(is_filled, is_among);
+        }
         self.ask(container, |machine, container| match container {
             Val::Object(object) => match object.class() {
                 None => machine.has_member(object, member),

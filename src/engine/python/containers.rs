@@ -416,9 +416,14 @@ impl<'a> Machine<'a> {
             if machine.length(object) > limits::COMPARED_MEMBERS && !member.is_constant() {
                 return machine.relation("in", &[Val::Object(object), member]);
             }
-            let mut any = Cond::NEVER;
-            for entry in machine.entries(object) {
+            let (mut any, entries) = (Cond::NEVER, machine.entries(object));
+            let is_built = |entry: &&Entry| matches!(entry.value, Val::Text(_) | Val::Choice(_));
+            // Spelling each of a hundred commands, to compare it with one word, costs too much.
+            let among_built = (entries.iter().filter(is_built).count() > limits::COMPARED_MEMBERS)
+                .then(|| machine.relation("in", &[Val::Object(object), member]));
+            for entry in entries {
                 let equal = match entry.value {
+                    Val::Text(_) | Val::Choice(_) if let Some(is_among) = among_built => is_among,
                     Val::Unknown(Unknown {
                         parent: Some(list),
                         name: "element",

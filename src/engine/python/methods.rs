@@ -1,6 +1,8 @@
 //! The methods of lists, sets and dictionaries, known or not.
 
-use crate::engine::domain::{Arguments, Entry, Identity, Kind, Object, Sort, Unknown, Val};
+use crate::behaviour::GapKind;
+use crate::engine::domain::{Arguments, Entry, Flags, Identity, Kind, Object, Sort, Unknown, Val};
+use crate::engine::limits;
 use crate::engine::logic::Cond;
 use crate::engine::machine::{Machine, Purpose};
 use crate::syntax::ir::Container;
@@ -177,13 +179,25 @@ impl<'a> Machine<'a> {
 
     /// A copy that is new down to `levels` below the top.
     pub fn copy(&mut self, value: Val<'a>, levels: u32) -> Val<'a> {
+        self.copy_until(value, levels, self.forks + limits::COPY_FORKS)
+    }
+
+    fn copy_until(&mut self, value: Val<'a>, levels: u32, last_fork: u32) -> Val<'a> {
         match value {
+            // Alternatives that share their parts would each get a copy of them, at every level.
+            Val::Choice(_) if self.forks > last_fork => {
+                self.note_gap_of(GapKind::Summarised, "the inner parts of a large copy", "");
+                let (identity, taint) = self.sources(Identity::of("copy"), [value]);
+                self.data(identity, taint.with(Flags::SUMMARISED))
+            }
             Val::Choice(_) => {
                 let cases = self.cases_on(self.path, value, false);
                 if !cases.iter().any(|case| matches!(case.1, Val::Object(_))) {
                     return value;
                 }
-                self.map_cases(&cases, &mut |machine, case| machine.copy(case, levels))
+                self.map_cases(&cases, &mut |machine, case| {
+                    machine.copy_until(case, levels, last_fork)
+                })
             }
             Val::Object(object) => {
                 let copy = self.new_object(object.kind);
@@ -202,7 +216,7 @@ impl<'a> Machine<'a> {
                             _ => false,
                         };
                         if is_copied {
-                            entry.value = self.copy(entry.value, levels - 1);
+                            entry.value = self.copy_until(entry.value, levels - 1, last_fork);
                         }
                     }
                     copy.entries.replace(entries);
