@@ -313,7 +313,9 @@ impl<'a> Machine<'a> {
             }
             Does::Write | Does::MayWrite => {
                 self.judge_write(call, invocation);
-                self.outcome(plain, gained)
+                // What `set_mode_if_different` gives is no matter of the options alone.
+                let origin = origin_flags(call.origin.or(Some(Origin::Host)), call.volatile);
+                self.outcome(plain, gained | origin)
             }
             Does::Run => self.run_command(call, invocation, plain),
             Does::Request => self.request(call.method.as_deref(), invocation, sort),

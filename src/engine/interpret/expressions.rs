@@ -310,7 +310,8 @@ impl<'a> Machine<'a> {
         right: Val<'a>,
     ) -> Option<Val<'a>> {
         let is_varied = left.alternatives(limits::COMPARED_PAIRS) == limits::COMPARED_PAIRS;
-        if !is_varied || !left.is_plain_data() || !right.is_plain_data() {
+        let is_plain = |value: Val| value.is_plain_data() && !value.is_modal_on(self.path);
+        if !is_varied || !is_plain(left) || !is_plain(right) {
             return None;
         }
         let (identity, taint) = self.sources(Identity::of(operator), [left, right]);

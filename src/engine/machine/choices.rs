@@ -6,7 +6,7 @@ use super::Machine;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Cases, Choice, Flags, Identity, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
-use crate::engine::logic::Cond;
+use crate::engine::logic::{Cond, Formula};
 
 impl<'a> Machine<'a> {
     pub fn choice(&mut self, cond: Cond, then: Val<'a>, mut otherwise: Val<'a>) -> Val<'a> {
@@ -52,7 +52,7 @@ impl<'a> Machine<'a> {
             otherwise,
             modal,
             is_passive: then.is_passive() && otherwise.is_passive(),
-            is_plain_data: !modal && then.is_plain_data() && otherwise.is_plain_data(),
+            is_plain_data: then.is_plain_data() && otherwise.is_plain_data(),
         }))
     }
 
@@ -78,10 +78,10 @@ impl<'a> Machine<'a> {
                             || cases.len() > 1 && self.is_overdrawn()
                             || links > limits::OBJECT_LINKS
                                 && cases.len() > 1
-                                && self.is_mergeable(choice) =>
+                                && self.is_mergeable(choice, paths) =>
                     {
                         let before = std::mem::replace(&mut self.path, paths);
-                        let kind = if self.is_mergeable(choice) {
+                        let kind = if self.is_mergeable(choice, paths) {
                             GapKind::Summarised
                         } else {
                             GapKind::LostValue
@@ -99,7 +99,11 @@ impl<'a> Machine<'a> {
                         let taint = self.join(taint, Taint::of(flags | Flags::LOST));
                         value = self.data(identity, taint);
                     }
-                    Val::Choice(choice) if links >= limits::DATA_LINKS && choice.is_plain_data => {
+                    Val::Choice(choice)
+                        if links >= limits::DATA_LINKS
+                            && choice.is_plain_data
+                            && !value.is_modal_on(paths) =>
+                    {
                         value = self.merged_data(value, paths);
                     }
                     Val::Choice(choice) => {
@@ -138,8 +142,8 @@ impl<'a> Machine<'a> {
 
     /// Whether the rest of a long chain is data. A call or a command that is made of what stands
     /// for it is then unknown, and leaves a gap of its own.
-    fn is_mergeable(&self, choice: &Choice<'a>) -> bool {
-        self.summarises && !choice.modal && choice.then.is_passive()
+    fn is_mergeable(&self, choice: &'a Choice<'a>, paths: Cond) -> bool {
+        self.summarises && !Val::Choice(choice).is_modal_on(paths) && choice.then.is_passive()
     }
 
     /// The value itself if it is the same on all current paths, else a choice.
@@ -306,6 +310,11 @@ impl Val<'_> {
             }) => Some(if then { cond } else { !cond }),
             _ => None,
         }
+    }
+
+    /// Whether the mode has a say in it, and check mode is among these paths to feel that.
+    pub fn is_modal_on(self, paths: Cond) -> bool {
+        self.is_modal() && paths.check != Formula::FALSE
     }
 
     /// How many alternatives it has, counted no further than `most`.

@@ -283,8 +283,8 @@ impl<'a> Machine<'a> {
         if self.purpose == Purpose::Effects
             && !member.is_constant()
             && member.is_passive()
-            && !container.is_modal()
-            && !member.is_modal()
+            && !container.is_modal_on(self.path)
+            && !member.is_modal_on(self.path)
             && container.alternatives(many) * member.alternatives(many) >= many
         {
             let (is_among, is_filled) = (

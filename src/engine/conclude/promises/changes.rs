@@ -35,13 +35,13 @@ impl<'a> Inquiry<'_, 'a> {
             let site = effect.here.site;
             let tries = tries.entry((ptr::from_ref(site.program), site.expr, effect.action));
             let tries = tries.or_default();
-            if *tries < limits::UNREPORTED_TRIES
+            *tries += 1;
+            if *tries <= limits::UNREPORTED_TRIES
                 && found.iter().all(|write| write.action != effect.action)
                 && !self.library.only_refreshes(effect.action)
                 && self.meet(&[effect.paths.real, quiet])
                 && self.is_taken_for_a_write(effect)
             {
-                *tries += 1;
                 found.extend(self.unreported(effect, [quiet, reported], &failures));
             }
         }
@@ -89,17 +89,13 @@ impl<'a> Inquiry<'_, 'a> {
     }
 
     /// Leaves out the paths on which the write may itself have raised, and so changed nothing.
-    fn without_a_raise(&mut self, mut paths: Formula, effect: &Effect<'a>) -> Formula {
-        for atom in self.logic.tests_in(&[paths], &Example::default()) {
-            let calm = !self.logic.literal(atom);
-            // A write in a handler needs that exception.
-            if self.logic.asks(atom, |test| test.is_exception)
-                && self.meet(&[effect.paths.real, calm])
-            {
-                paths = self.logic.all(paths, calm);
-            }
-        }
-        paths
+    fn without_a_raise(&mut self, paths: Formula, effect: &Effect<'a>) -> Formula {
+        let later = effect.last_test + 1..=self.logic.top(paths);
+        let exceptions = later.filter(|&atom| self.logic.asks(atom, |test| test.is_exception));
+        let calm = self
+            .logic
+            .path_of(&exceptions.map(|atom| (atom, false)).collect());
+        self.logic.all(paths, calm)
     }
 
     fn describe_unreported(
