@@ -104,14 +104,13 @@ pub const DISTURBANCES: usize = 8;
 
 // Conclusions. A question that is left open at one of these leaves a gap.
 
-/// Nodes that the solver may visit after its first dead end, to show that a path does not exist.
-/// Otherwise the path may exist.
-pub const SMALL_PROOF: u32 = 1_000;
+/// Gates that the solver may visit to show that a path does not exist. Otherwise it may exist.
+pub const SMALL_PROOF: u32 = 3_000;
 /// The same for whether a fault needs one value of an option.
-pub const OPTION_PROOF: u32 = 5_000;
+pub const OPTION_PROOF: u32 = 10_000;
 /// The same where a finding rests on the answer.
-pub const LARGE_PROOF: u32 = 30_000;
-/// Nodes that one comparison of the two modes may visit in all.
+pub const LARGE_PROOF: u32 = 50_000;
+/// Gates that one comparison of the two modes may visit in all.
 pub const COMPARISON: u32 = 60_000;
 /// Disagreements of the two modes that are tried, and turn out to have an excuse.
 pub const EXCUSES: usize = 100;

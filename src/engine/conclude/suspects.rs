@@ -280,8 +280,10 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             return false;
         }
         let tests = self.logic.tests_in(&[made], &Example::default());
-        tests.into_iter().any(|atom| {
-            self.logic.asks(atom, is_variable) && !self.meet(&[made, !self.logic.literal(atom)])
-        })
+        let variables = tests
+            .into_iter()
+            .filter(|&atom| self.logic.asks(atom, is_variable));
+        let none_is_set = variables.map(|atom| (atom, false)).collect();
+        !self.logic.may_hold(made, &[], &none_is_set)
     }
 }

@@ -95,21 +95,17 @@ impl Solver {
         most_work: u32,
     ) -> Option<bool> {
         self.begin(logic, goals);
-        self.guesses = most_work.saturating_mul(GUESSES_PER_WORK);
+        self.guesses = most_work.saturating_mul(GUESSES_PER_WORK / 2);
         if (0..self.goals.len()).all(|index| self.guess(self.goals[index])) && self.guesses > 0 {
             return Some(true);
         }
-        // Only a search that meets dead ends can take long.
-        let mut deadline = None;
         loop {
             if self.choices.is_empty() && self.assume_goals().is_err() {
                 return Some(false);
             }
             match self.draw_consequences() {
                 Err(_) if self.choices.len() == 1 => return Some(false),
-                Err(_) if self.work > *deadline.get_or_insert(self.work + most_work) => {
-                    return None;
-                }
+                _ if self.work > most_work => return None,
                 Err(conflict) => self.learn(conflict),
                 Ok(()) if self.choose() => {}
                 Ok(()) => return Some(true),
