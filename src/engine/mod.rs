@@ -32,6 +32,9 @@ thread_local! {
     static ARENA: RefCell<Bump> = RefCell::new(Bump::new());
 }
 
+/// An arena that one huge module has grown past this is given back.
+const KEPT_BYTES: usize = 16 << 20;
+
 /// Turns triage and summaries off, so that a test can show that they change no finding.
 static FOLLOWS_EVERYTHING: LazyLock<bool> =
     LazyLock::new(|| std::env::var_os("FACTLINT_FOLLOW_EVERYTHING").is_some());
@@ -96,7 +99,9 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
     behaviour.notes.splice(..0, reason);
     drop(effects);
     drop(trace);
-    arena.reset();
-    ARENA.set(arena);
+    if arena.allocated_bytes() <= KEPT_BYTES {
+        arena.reset();
+        ARENA.set(arena);
+    }
     behaviour
 }

@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
             || !mentions(value, fatal, &mut 64)
-            || slip != Slip::Unset && !is_set_in_one_mode(value, &mut 64)
+            || !is_set_in_one_mode(value, &mut 64)
         {
             return;
         }

@@ -6,7 +6,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use crate::behaviour::GapKind;
-use crate::engine::domain::{Call, Flags, Identity, Sort, Taint, Unknown, Val};
+use crate::engine::domain::{Arguments, Call, Flags, Identity, Object, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Followed, Machine, Mark, Purpose};
@@ -157,6 +157,21 @@ impl<'a> Machine<'a> {
         }
     }
 
+    /// Two objects that were made with like arguments are alike, as each gateway's own connection is.
+    fn making_of(&self, instance: &Object<'a>) -> Identity {
+        let known = self.makings.get(&instance.serial).copied();
+        Identity::of(known.unwrap_or(instance.serial.into()))
+    }
+
+    pub(super) fn note_making(&mut self, instance: &Object<'a>, arguments: &Arguments<'a>) {
+        // Most objects are made where no costly call has been seen, and are then told apart by serial.
+        if !self.followed.is_empty() {
+            let given: SmallVec<[_; 6]> = arguments.values().collect();
+            let outline = self.outline_of(&given, true);
+            self.makings.insert(instance.serial, outline);
+        }
+    }
+
     fn outline_of(&mut self, values: &[Val<'a>], texts_matter: bool) -> u64 {
         let outlines = values
             .iter()
@@ -181,7 +196,7 @@ impl<'a> Machine<'a> {
             Val::Choice(choice) if depth > 0 => self
                 .outline(choice.then, texts_matter, depth - 1)
                 .with(self.outline(choice.otherwise, texts_matter, depth)),
-            Val::Object(object) if object.class().is_some() => {
+            Val::Object(object) if let Some(class) = object.class() => {
                 let entries = self.entries(object);
                 let methods = entries.iter().filter_map(|entry| {
                     entry
@@ -189,9 +204,8 @@ impl<'a> Machine<'a> {
                         .as_str()
                         .filter(|text| self.library.http_method(text).is_some())
                 });
-                methods.fold(Identity::of(object.serial), |all, method| {
-                    all.with(Identity::of(method))
-                })
+                let kind = Identity::of(ptr::from_ref(class).addr()).with(self.making_of(object));
+                methods.fold(kind, |all, method| all.with(Identity::of(method)))
             }
             Val::Object(object) if depth > 0 => {
                 let entries = self.entries(object);

@@ -182,6 +182,8 @@ pub struct Machine<'a> {
     pub forks: u32,
     /// By the address of their function.
     pub followed: FxHashMap<usize, Vec<Followed<'a>>>,
+    /// By the serial of an instance, an outline of the arguments that it was made with.
+    pub makings: FxHashMap<u32, u64>,
     pub serial: u32,
     pub walk: u32,
     /// Calls under way of what is no function, which can call each other without end.
@@ -272,6 +274,7 @@ impl<'a> Machine<'a> {
             most_steps: limits::MODULE_STEPS,
             forks: 0,
             followed: FxHashMap::default(),
+            makings: FxHashMap::default(),
             serial: 0,
             walk: 0,
             indirections: 0,
