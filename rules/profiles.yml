@@ -46,6 +46,7 @@ profiles:
       injected-fact: warning
       not-a-fact: warning
       option-unknown: warning
+      option-unused: warning
       result-never-returned: warning
       result-undocumented: warning
       skipped-register: warning

@@ -16,8 +16,7 @@ library:
               parsing.convert_bool.boolean, datatag.deprecate_value, basic.remove_values, common.parameters.remove_values]
     - does: copy
       of: ansible
-      names: [module_utils.common.dict_transformations.camel_dict_to_snake_dict, utils.unsafe_proxy.wrap_var,
-              module_utils.common.text.converters.container_to_text, vars.clean.module_response_deepcopy]
+      names: [utils.unsafe_proxy.wrap_var, module_utils.common.text.converters.container_to_text, vars.clean.module_response_deepcopy]
     - {does: join, names: [ansible.module_utils.six.moves.urllib.parse.urljoin]}
     - {does: encode, of: ansible.module_utils, names: [six.moves.urllib.parse.urlencode, basic.json.dumps, basic.jsonify]}
     - of: ansible.module_utils
@@ -44,6 +43,7 @@ library:
     - {model: ansible.ActionBase, names: [ansible.plugins.action.ActionBase]}
     - {model: ansible.NormalAction, names: [ansible.plugins.action.normal.ActionModule]}
     - {model: ansible.ArgumentSpecValidator, of: ansible.module_utils.common.arg_spec, names: [ArgumentSpecValidator, ModuleArgumentSpecValidator]}
+    - {model: ansible.with_snake_keys, names: [ansible.module_utils.common.dict_transformations.camel_dict_to_snake_dict]}
     - {model: ansible.url_argument_spec, names: [ansible.module_utils.urls.url_argument_spec]}
     - {model: ansible.basic_auth_argument_spec, names: [ansible.module_utils.api.basic_auth_argument_spec]}
     - {model: ansible.load_params, names: [ansible.module_utils.basic._load_params]}

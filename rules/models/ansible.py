@@ -4,6 +4,7 @@ They keep what decides facts, check mode and the result. Methods that only have 
 listed in rules/library/ansible.yml.
 """
 
+import copy
 import os
 from typing import Any
 
@@ -117,6 +118,17 @@ def is_string(value: Any) -> Any:
 
 def is_sequence(value: Any, include_strings: Any = False) -> Any:
     return isinstance(value, (list, tuple, set)) or (include_strings and is_string(value))
+
+
+def with_snake_keys(camel_dict: Any, reversible: Any = False, ignore_list: Any = ()) -> Any:
+    """`NextToken` comes out under another name, and `name` under its own."""
+    copied = copy.deepcopy(camel_dict)
+    if factlint.kind(copied) != "dict":
+        return copied
+    renamed = [key for key in copied if factlint.kind(key) == "str" and key != key.lower()]
+    for key in renamed:
+        copied[factlint.unknown(key)] = copied.pop(key)
+    return copied
 
 
 def dict_merge(base: Any, other: Any) -> Any:

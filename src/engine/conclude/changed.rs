@@ -13,7 +13,7 @@ use super::paths::Avoiding;
 use crate::behaviour::{Gap, GapKind, WrongChanged};
 use crate::engine::domain::{Flags, Test};
 use crate::engine::limits;
-use crate::engine::logic::{AtomId, Example, Formula, Mode};
+use crate::engine::logic::{Atom, AtomId, Example, Formula, Mode};
 
 /// One mode's part in a disagreement.
 struct Side {
@@ -32,6 +32,8 @@ struct Question {
     skipped: Formula,
     /// The tests that both modes' reports rest on under some options.
     ever_shared: FxHashSet<AtomId>,
+    /// The real run's own tests of what it has read again, where check mode tests the first reading.
+    rereads: FxHashSet<AtomId>,
     /// The paths that disagree and have no excuse so far.
     candidates: Formula,
     /// What an example must not meet: failures, and exceptions that only one mode can know of.
@@ -138,7 +140,19 @@ impl Inquiry<'_, '_> {
         });
         let [in_check, in_real] =
             [&check, &real].map(|side| self.tests_of(side, &Example::default()));
+        let likeness = |atom: &AtomId| match self.logic.atom(*atom) {
+            Atom::Test(test) => test.likeness,
+            Atom::Blur(_) => None,
+        };
+        let in_first_reading: FxHashSet<_> = in_check.iter().filter_map(likeness).collect();
+        let is_reread =
+            |atom: &&AtomId| likeness(atom).is_some_and(|own| in_first_reading.contains(&own));
         Some(Question {
+            rereads: in_real
+                .difference(&in_check)
+                .filter(is_reread)
+                .copied()
+                .collect(),
             check,
             real,
             check_says_changed,
@@ -251,7 +265,10 @@ impl Inquiry<'_, '_> {
         let mut example = example.clone();
         self.logic.holds(first.paths, &mut example);
         let is_earlier = |atom, test: &Test| {
-            test.is_about_option() || atom <= first.last_test && !test.is_doubtful()
+            test.is_about_option()
+                || atom <= first.last_test
+                    && !test.is_doubtful()
+                    && !question.rereads.contains(&atom)
         };
         let excused = self.way_out(question, &question.real, &example, is_earlier)?;
         Some(self.logic.all(excused, first.paths))

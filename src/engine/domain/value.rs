@@ -352,6 +352,8 @@ pub struct Test<'a> {
     pub is_exception: bool,
     /// Both modes make it.
     pub is_common: bool,
+    /// The likeness of what it tests, which a second read of the same thing has too.
+    pub likeness: Option<u64>,
 }
 
 impl Test<'_> {

@@ -1,6 +1,7 @@
 //! Notices the steps that raise in check mode and not in the real run.
 
 use crate::engine::domain::{Unknown, Val};
+use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::trace::{Failure, Slip, Stumble};
@@ -173,7 +174,7 @@ impl<'a> Machine<'a> {
     fn note_where(&mut self, value: Val<'a>, fatal: Val<'a>, slip: Slip) {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
-            || !mentions(value, fatal, &mut 64)
+            || !mentions(value, fatal, is_long(value), &mut 64)
             || !is_set_in_one_mode(value, &mut 64)
         {
             return;
@@ -196,11 +197,20 @@ impl<'a> Machine<'a> {
     }
 }
 
-fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
+/// Tests of a long chain see its older alternatives as one unknown value. So `if found:` would not
+/// rule out a `None` among them.
+fn is_long(value: Val) -> bool {
+    let links = limits::DATA_LINKS as usize;
+    value.alternatives(links + 1) > links
+}
+
+/// With `only_modal`, the parts that are the same in both modes are left out.
+fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, only_modal: bool, budget: &mut u32) -> bool {
     match value {
-        Val::Choice(choice) if *budget > 0 => {
+        Val::Choice(choice) if *budget > 0 && (choice.modal || !only_modal) => {
             *budget -= 1;
-            mentions(choice.otherwise, wanted, budget) || mentions(choice.then, wanted, budget)
+            mentions(choice.otherwise, wanted, only_modal, budget)
+                || mentions(choice.then, wanted, only_modal, budget)
         }
         _ => value.is(wanted),
     }

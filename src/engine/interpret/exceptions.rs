@@ -312,6 +312,7 @@ impl<'a> Machine<'a> {
             here: self.here,
             is_exception: true,
             is_common: false,
+            likeness: None,
         })
     }
 

@@ -113,6 +113,10 @@ impl<'a> Machine<'a> {
             };
             match entry.value {
                 Val::Object(inner) if depth > 0 => self.unsettle(inner, stored, cause, depth - 1),
+                Val::None => {
+                    let value = part(self, name);
+                    self.add(object, Entry { value, ..entry });
+                }
                 // What was true stays so: such a flag is only ever set.
                 old => {
                     let new = part(self, name);

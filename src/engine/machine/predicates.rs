@@ -26,12 +26,17 @@ fn constant_truth(value: Val) -> bool {
 
 impl<'a> Machine<'a> {
     pub fn new_test(&mut self, taint: Taint) -> Formula {
+        self.test_like(None, taint)
+    }
+
+    fn test_like(&mut self, likeness: Option<u64>, taint: Taint) -> Formula {
         self.trace.usage.consumed |= taint.options;
         self.logic.test(Test {
             taint,
             here: self.here,
             is_exception: false,
             is_common: self.path.has_both_modes(),
+            likeness,
         })
     }
 
@@ -40,7 +45,7 @@ impl<'a> Machine<'a> {
         if let Some(known) = self.known.get(&identity.exact) {
             return Cond::both(known.truthy);
         }
-        let truthy = self.new_test(taint);
+        let truthy = self.test_like(Some(identity.likeness), taint);
         let known = Known {
             truthy,
             equals: ArenaVec::new_in(self.arena),
