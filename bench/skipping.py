@@ -18,7 +18,8 @@ SWITCH = "FACTLINT_FOLLOW_EVERYTHING"
 def unfinished(product: Product, collection: Path) -> set[str]:
     """The modules whose analysis ran into a budget."""
     rows = product.json("facts", "--all", "plugins/modules", cwd=collection)["modules"]
-    return {row["name"] for row in rows if "budget" in f"{row['notes']} {row['not_followed']}"}
+    reasons = {row["name"]: f"{row['notes']} {row['not_followed']}" for row in rows}
+    return {name for name, text in reasons.items() if "budget" in text or "too costly" in text}
 
 
 def main() -> int:

@@ -111,7 +111,9 @@ pub const OPTION_PROOF: u32 = 10_000;
 /// The same where a finding rests on the answer.
 pub const LARGE_PROOF: u32 = 50_000;
 /// Gates that one comparison of the two modes may visit in all.
-pub const COMPARISON: u32 = 60_000;
+pub const COMPARISON: u32 = 150_000;
+/// The same for whether a wrong report needs one value of an option.
+pub const COMPARISON_FOR_OPTION: u32 = 15_000;
 /// Disagreements of the two modes that are tried, and turn out to have an excuse.
 pub const EXCUSES: usize = 100;
 /// Ways to one write, and choices of options for each, that are tried for a missing report.

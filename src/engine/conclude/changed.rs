@@ -72,7 +72,7 @@ impl Inquiry<'_, '_> {
                 let mut occurs = |inquiry: &mut Self, chosen| {
                     let focus = inquiry.logic.all(own, chosen);
                     inquiry
-                        .disagreement(&mut question, focus, limits::COMPARISON / 4)
+                        .disagreement(&mut question, focus, limits::COMPARISON_FOR_OPTION)
                         .is_some()
                         || question.is_open
                 };
