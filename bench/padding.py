@@ -57,6 +57,9 @@ def padded(source: bytes, padding: str) -> bytes:
         tree = ast.parse(source)
     except SyntaxError:
         return source
+    if not any(isinstance(node, ast.Call) for node in ast.walk(tree)):
+        # It only documents an action plugin or PowerShell, and padding would make it a program.
+        return source
     insertions = logging_calls(tree) if padding == "logging" else statements(tree, int(padding))
     lines = source.splitlines(keepends=True)
     for statement, new in sorted(insertions, key=lambda insertion: -insertion[0].lineno):

@@ -19,10 +19,8 @@ pub const CHEAP_PASS: u32 = 6;
 pub const LOOP_FORKS_OF_FACTS: u32 = 10_000;
 /// What is left of a deep copy after this many is unknown.
 pub const COPY_FORKS: u32 = 2_000;
-/// A module with no more is run again without summaries, where they hide an unread option.
-pub const RERUN_FORKS: u32 = 2_000;
-/// That run is given up after this many steps, and nothing is then claimed to be absent.
-pub const RERUN_STEPS: u32 = 100_000;
+/// A second run, without summaries, is given up after this many.
+pub const RERUN_FORKS: u32 = 20_000;
 /// So few constants are likely the words of a command, each of which counts.
 pub const FEW_NAMES: usize = 8;
 

@@ -58,8 +58,8 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
             Frame::of_file(&arena, entry),
         );
         machine.summarises = summarises && !*FOLLOWS_EVERYTHING;
-        if !summarises && !*FOLLOWS_EVERYTHING {
-            machine.most_steps = limits::RERUN_STEPS;
+        if !summarises {
+            machine.most_forks = limits::RERUN_FORKS;
         }
         machine.run_task();
         machine.finish()
@@ -67,20 +67,12 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
     let (trace, logic) = run(Purpose::Effects, true);
     let mut effects = Inquiry::new(&trace, logic, subject, programs, library);
     let (mut behaviour, mut reason) = effects.behaviour();
-    let hides_results = effects.summaries_hide_results();
-    if hides_results || effects.summaries_hide_reads(&behaviour.promises) {
-        behaviour.promises.unread_options = None;
-        if trace.forks <= limits::RERUN_FORKS
-            && let (trace, logic) = run(Purpose::Effects, false)
-            && trace.halted.is_none()
-        {
-            let mut inquiry = Inquiry::new(&trace, logic, subject, programs, library);
-            let (results, promises) = inquiry.results_and_promises();
-            match hides_results {
-                true => (behaviour.results, behaviour.promises) = (results, promises),
-                false => behaviour.promises.unread_options = promises.unread_options,
-            }
-        }
+    if let Some(doubts) = effects.doubts_from_summaries(&mut behaviour)
+        && trace.forks <= limits::RERUN_FORKS
+        && let (trace, logic) = run(Purpose::Effects, false)
+        && !trace.is_past_a_limit()
+    {
+        Inquiry::new(&trace, logic, subject, programs, library).settle(doubts, &mut behaviour);
     }
     let has_facts = behaviour.returns_facts == ReturnsFacts::Yes;
     // A run for facts keeps more values apart, and so may find the key that the first one lost.

@@ -9,6 +9,7 @@ mod facts;
 mod paths;
 mod promises;
 mod results;
+mod second_run;
 mod suspects;
 mod switches;
 mod ways;

@@ -174,7 +174,8 @@ impl<'a> Machine<'a> {
     fn note_where(&mut self, value: Val<'a>, fatal: Val<'a>, slip: Slip) {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
-            || !mentions(value, fatal, is_long(value), &mut 64)
+            || !mentions(value, fatal, &mut 64)
+            || may_be_merged(value, fatal)
             || !is_set_in_one_mode(value, &mut 64)
         {
             return;
@@ -197,20 +198,28 @@ impl<'a> Machine<'a> {
     }
 }
 
-/// Tests of a long chain see its older alternatives as one unknown value. So `if found:` would not
-/// rule out a `None` among them.
-fn is_long(value: Val) -> bool {
+/// Tests of a long chain see the part that both modes share as one unknown value. So `if found:`
+/// would not rule out a `None` in there.
+fn may_be_merged<'a>(value: Val<'a>, fatal: Val<'a>) -> bool {
+    fn shares<'a>(value: Val<'a>, fatal: Val<'a>, budget: &mut u32) -> bool {
+        match value {
+            Val::Choice(choice) if choice.modal && *budget > 0 => {
+                *budget -= 1;
+                shares(choice.otherwise, fatal, budget) || shares(choice.then, fatal, budget)
+            }
+            Val::Choice(choice) => choice.is_plain_data && mentions(value, fatal, &mut 64),
+            _ => false,
+        }
+    }
     let links = limits::DATA_LINKS as usize;
-    value.alternatives(links + 1) > links
+    value.alternatives(links + 1) > links && shares(value, fatal, &mut 64)
 }
 
-/// With `only_modal`, the parts that are the same in both modes are left out.
-fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, only_modal: bool, budget: &mut u32) -> bool {
+fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
     match value {
-        Val::Choice(choice) if *budget > 0 && (choice.modal || !only_modal) => {
+        Val::Choice(choice) if *budget > 0 => {
             *budget -= 1;
-            mentions(choice.otherwise, wanted, only_modal, budget)
-                || mentions(choice.then, wanted, only_modal, budget)
+            mentions(choice.otherwise, wanted, budget) || mentions(choice.then, wanted, budget)
         }
         _ => value.is(wanted),
     }

@@ -76,8 +76,8 @@ impl<'a> Machine<'a> {
     /// Whether no path is left to run, as is so once the running call is being left.
     #[inline]
     pub fn is_dead(&mut self) -> bool {
-        if self.spent() > self.fuel.deadline.min(self.most_steps)
-            || self.forks > self.fuel.review_at
+        if self.spent() > self.fuel.deadline.min(limits::MODULE_STEPS)
+            || self.forks > self.fuel.review_at.min(self.most_forks)
             || self.trace.halted.is_some()
         {
             self.review();
@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn review(&mut self) {
-        if self.spent() > self.most_steps {
+        if self.spent() > limits::MODULE_STEPS || self.forks > self.most_forks {
             self.trace.halted.get_or_insert((Halt::Budget, self.here));
         }
         if self.spent() > self.fuel.deadline || self.trace.halted.is_some() {

@@ -175,11 +175,11 @@ pub struct Machine<'a> {
     pub trace: Trace<'a>,
 
     pub steps: u32,
-    /// The run stops here.
-    pub most_steps: u32,
     /// Counts the tests that may split the paths, the calls of functions and the passes of loops.
     /// Logging and other straight code add none, so they cannot make a call count as costly.
     pub forks: u32,
+    /// The run stops at this many.
+    pub most_forks: u32,
     /// By the address of their function.
     pub followed: FxHashMap<usize, Vec<Followed<'a>>>,
     /// By the serial of an instance, an outline of the arguments that it was made with.
@@ -271,8 +271,8 @@ impl<'a> Machine<'a> {
             test_taints: FxHashMap::default(),
             trace: Trace::default(),
             steps: 0,
-            most_steps: limits::MODULE_STEPS,
             forks: 0,
+            most_forks: u32::MAX,
             followed: FxHashMap::default(),
             makings: FxHashMap::default(),
             serial: 0,

@@ -151,7 +151,7 @@ impl<'a> Machine<'a> {
     fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
         walk.is_light |= self.purpose == Purpose::Facts
             && walk.allowance < limits::WALKED_FOR_FACTS - limits::WALKED_EXACTLY;
-        if self.spent() > self.most_steps {
+        if self.spent() > limits::MODULE_STEPS {
             walk.allowance = 0;
         }
         let identity = match value {

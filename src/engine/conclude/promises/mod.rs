@@ -8,9 +8,8 @@ mod unrun;
 use std::collections::BTreeMap;
 
 use super::Inquiry;
-use crate::behaviour::{Gap, GapKind, Named, ProgramRun, Promises, ReturnsFacts};
-use crate::engine::domain::{Flags, Test, Val};
-use crate::engine::trace::DIFF_KEY;
+use crate::behaviour::{Gap, GapKind, Named, ProgramRun, Promises};
+use crate::engine::domain::{Flags, Test};
 
 /// What a summarised helper gives may be a constant, so no finding rests on a test of it.
 fn is_doubtful(test: &Test) -> bool {
@@ -52,41 +51,6 @@ impl Inquiry<'_, '_> {
             }
         }
         promises
-    }
-
-    /// Whether a helper that was summarised has hidden the keys of a result. Only a run that follows
-    /// it can tell them.
-    pub fn summaries_hide_results(&self) -> bool {
-        let is_hidden =
-            |value| matches!(value, Val::Unknown(part) if part.taint.has(Flags::SUMMARISED));
-        let mut keys = self.trace.result_keys.iter();
-        self.trace.used.is_recorded
-            && self.has_summaries()
-            && keys.any(|key| {
-                is_hidden(key.key)
-                    || key.key.as_str() == Some(DIFF_KEY)
-                        && self.subject.expected.diff() == Some(false)
-            })
-    }
-
-    /// Whether such a helper may have read an option that looks unread.
-    pub fn summaries_hide_reads(&self, promises: &Promises) -> bool {
-        promises.unread_options.iter().flatten().next().is_some() && self.has_summaries()
-    }
-
-    /// What a second run, without summaries, is made for.
-    pub fn results_and_promises(&mut self) -> (Vec<Named>, Promises) {
-        let has_facts = self.returns_facts().0 == ReturnsFacts::Yes;
-        let results = self.results(has_facts);
-        let mut gaps = self.gaps();
-        gaps.extend(self.gap_at_the_end());
-        let promises = self.promises(&results, &gaps);
-        (results, promises)
-    }
-
-    fn has_summaries(&self) -> bool {
-        let mut gaps = self.trace.gaps.iter();
-        gaps.any(|gap| gap.kind == GapKind::Summarised)
     }
 
     fn programs_run(&self) -> Vec<ProgramRun> {
