@@ -100,7 +100,7 @@ pub const FETCHES: usize = 6;
 /// The latest writes that may have changed what a repeated read gives.
 pub const DISTURBANCES: usize = 8;
 
-// Conclusions. A question that is left open at one of these leaves a gap.
+// Conclusions. A question that is left open at one of these leaves a gap, or no claim.
 
 /// Gates that the solver may visit to show that a path does not exist. Otherwise it may exist.
 pub const SMALL_PROOF: u32 = 3_000;

@@ -307,6 +307,22 @@ fn a_write_is_unreported_only_if_it_never_leads_to_a_change() {
             ),
         ),
         (
+            "tells_itself",
+            with("module.exit_json(changed=module.set_mode_if_different('/a', '0600', False))"),
+        ),
+        (
+            "guarded_post_bad",
+            with(
+                "if not module.check_mode: fetch_url(module, 'https://acme.test/secret', method='POST')\nmodule.exit_json()",
+            ),
+        ),
+        (
+            "unguarded_post",
+            with(
+                "fetch_url(module, 'https://acme.test/secret', method='POST')\nmodule.exit_json()",
+            ),
+        ),
+        (
             "cache",
             with("module.run_command(['apt-get', 'update'])\nmodule.exit_json()"),
         ),
@@ -486,4 +502,17 @@ fn an_exception_can_ask_what_no_active_rule_does() {
         project.findings("--select check-mode-mutation"),
         ["check-mode-mutation path"]
     );
+}
+
+#[test]
+fn a_key_that_ansible_renames_is_not_held_to_its_first_spelling() {
+    let with = |key: &str| {
+        let body = format!(
+            "from ansible.module_utils.common.dict_transformations import camel_dict_to_snake_dict\n\
+             module.exit_json(**camel_dict_to_snake_dict({{'{key}': 1}}))"
+        );
+        with_return("next_token: {returned: success}", &module("{}", &body))
+    };
+    let cases = [("camel", with("NextToken")), ("other_bad", with("token"))];
+    assert_fires_on_the_bad("result-never-returned", &Project::collection(), &cases);
 }

@@ -107,3 +107,23 @@ module.exit_json(changed=True, size=HOLE or 0)
     ];
     assert_rules(code, &rows);
 }
+
+#[test]
+fn a_second_reading_may_agree_with_the_first() {
+    // Both modes report a change just where the file is there, and only the real run reads it again.
+    let code = "
+if not module.check_mode:
+    os.utime('/srv/acme/stamp') if module.params['force'] else None
+found = os.path.exists(name)
+changed = False
+if found:
+    changed = HOLE
+    if not module.check_mode:
+        os.remove(name)
+module.exit_json(changed=changed)
+";
+    assert_rules(
+        code,
+        &[("True", SILENT), ("not module.check_mode", CHANGED)],
+    );
+}
