@@ -70,6 +70,8 @@ pub const SPELT_CHOICES: usize = 128;
 pub const DATA_LINKS: u32 = 12;
 /// The same for a chain of texts and containers.
 pub const OBJECT_LINKS: u32 = 24;
+/// Links of a chain that are searched for one kind of alternative.
+pub const SEARCHED_LINKS: usize = 128;
 /// Pairs of alternatives up to which two values are compared pair by pair.
 pub const COMPARED_PAIRS: usize = 8;
 /// Entries of plain data that an unknown key is compared with: in a run for effects, and for facts.

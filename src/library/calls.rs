@@ -28,7 +28,8 @@ pub enum Does {
     Split,
     /// Joins its arguments into a path or an address.
     Join,
-    /// Gives the folder of a path, which is of the same kind: that of a log only holds logs.
+    /// Gives the folder of a path, which is judged as the file is. So making the folder of a log
+    /// is no write, and removing it is `unknown`.
     Folder,
     /// Does not exist, so the call raises.
     Missing,

@@ -16,6 +16,15 @@ fn last_segments(told: &str) -> impl Iterator<Item = &str> + Clone {
         .filter_map(|text| segments(text).find(|segment| *segment != HOLE))
 }
 
+/// The name of a server, such as `search.example.com`, says nothing of what one request does.
+fn without_hosts(told: &str) -> impl Iterator<Item = &str> {
+    told.split_whitespace()
+        .map(|text| match text.split_once("://") {
+            Some((_, address)) => address.split_once(['/', '?']).map_or("", |parts| parts.1),
+            None => text,
+        })
+}
+
 impl Library {
     pub fn http_method(&self, text: &str) -> Option<Verb> {
         let is = |methods: &[&str]| {
@@ -112,7 +121,7 @@ impl Library {
         }
         match operation.map(Ruling::from).or(sender) {
             Some(ruling) => ruling,
-            None if self.asks(told) => Ruling::READS_BY_NAME,
+            None if without_hosts(told).any(|text| self.asks(text)) => Ruling::READS_BY_NAME,
             None => Ruling::MAY_WRITE,
         }
     }

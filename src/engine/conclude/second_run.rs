@@ -31,14 +31,16 @@ impl Inquiry<'_, '_> {
         let promises = &mut behaviour.promises;
         let is_hidden = |key: Val| match key {
             Val::Unknown(part) => part.taint.has(Flags::SUMMARISED),
-            Val::Str(DIFF_KEY) => self.subject.expected.diff() == Some(false),
+            Val::Str(DIFF_KEY) if self.trace.used.is_recorded => {
+                self.subject.expected.diff() == Some(false)
+            }
             _ => false,
         };
         let mut keys = self.trace.result_keys.iter();
         let doubts = Doubts {
             faults: !behaviour.crashes.is_empty() || !behaviour.wrong_changed.is_empty(),
             unreported_writes: !promises.unreported_writes.is_empty(),
-            results: self.trace.used.is_recorded && keys.any(|key| is_hidden(key.key)),
+            results: keys.any(|key| is_hidden(key.key)),
             unread_options: promises.unread_options.iter().flatten().next().is_some(),
         };
         if doubts.unread_options {
@@ -66,7 +68,11 @@ impl Inquiry<'_, '_> {
             return;
         }
         let has_facts = self.returns_facts().0 == ReturnsFacts::Yes;
-        let (results, mut gaps) = (self.results(has_facts), self.gaps());
+        let results = self.results(has_facts);
+        if !self.trace.used.is_recorded {
+            return behaviour.results = results;
+        }
+        let mut gaps = self.gaps();
         gaps.extend(self.gap_at_the_end());
         let (promises, first) = (self.promises(&results, &gaps), &mut behaviour.promises);
         if doubts.results {

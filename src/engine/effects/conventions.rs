@@ -68,7 +68,9 @@ impl<'a> Machine<'a> {
 
     fn is_about_a_handle(&self, invocation: &Invocation) -> bool {
         invocation.callee.parent.is_some_and(|receiver| {
-            self.library.makes_a_handle(receiver.name) || self.library.is_builder(receiver.name)
+            self.library.makes_a_handle(receiver.name)
+                || self.library.is_builder(receiver.name)
+                    && invocation.callee.name.starts_with("create")
         })
     }
 

@@ -104,7 +104,6 @@ impl<'a> Machine<'a> {
             else {
                 return;
             };
-            machine.note_making(object, arguments);
             match machine.class_member(class, "__init__") {
                 Some(initialiser) => {
                     machine.call_case(initialiser, Some(instance), arguments);

@@ -174,7 +174,7 @@ impl<'a> Machine<'a> {
     fn note_where(&mut self, value: Val<'a>, fatal: Val<'a>, slip: Slip) {
         if self.purpose != Purpose::Effects
             || self.path.check == Formula::FALSE
-            || !mentions(value, fatal, &mut 64)
+            || !value.may_be(|case| case.is(fatal))
             || may_be_merged(value, fatal)
             || !is_set_in_one_mode(value, &mut 64)
         {
@@ -207,22 +207,12 @@ fn may_be_merged<'a>(value: Val<'a>, fatal: Val<'a>) -> bool {
                 *budget -= 1;
                 shares(choice.otherwise, fatal, budget) || shares(choice.then, fatal, budget)
             }
-            Val::Choice(choice) => choice.is_plain_data && mentions(value, fatal, &mut 64),
+            Val::Choice(choice) => choice.is_plain_data && value.may_be(|case| case.is(fatal)),
             _ => false,
         }
     }
     let links = limits::DATA_LINKS as usize;
     value.alternatives(links + 1) > links && shares(value, fatal, &mut 64)
-}
-
-fn mentions<'a>(value: Val<'a>, wanted: Val<'a>, budget: &mut u32) -> bool {
-    match value {
-        Val::Choice(choice) if *budget > 0 => {
-            *budget -= 1;
-            mentions(choice.otherwise, wanted, budget) || mentions(choice.then, wanted, budget)
-        }
-        _ => value.is(wanted),
-    }
 }
 
 /// Whether an alternative was assigned behind a guard. Otherwise the modes differ only in what

@@ -311,24 +311,35 @@ impl<'a> Machine<'a> {
     ) -> Option<Val<'a>> {
         let is_varied = left.alternatives(limits::COMPARED_PAIRS) == limits::COMPARED_PAIRS;
         let is_plain = |value: Val| value.is_plain_data() && !value.is_modal_on(self.path);
-        if !is_varied || !is_plain(left) || !is_plain(right) {
+        // What is computed from a number that the code spells may decide a test.
+        let is_spelt = |case| matches!(case, Val::Int(..0 | 2..));
+        if !is_varied
+            || !is_plain(left)
+            || !is_plain(right)
+            || left.may_be(is_spelt)
+            || !left.may_be(|case| !case.is_constant())
+        {
             return None;
         }
         let (identity, taint) = self.sources(Identity::of(operator), [left, right]);
-        let result = Unknown::data(identity, taint);
-        // Modules add up counts and flags to tell whether they have changed something.
-        let is_true = match operator {
-            Operator::Add | Operator::Union => {
-                let (left, right) = (self.truth(left), self.truth(right));
-                self.logic.or(left, right)
-            }
-            _ => return Some(self.unknown(result)),
-        };
-        let filled = self.unknown(Unknown {
-            truthy: true,
-            ..result
+        let is_count = !right.may_be(|case| {
+            !matches!(
+                case,
+                Val::Int(0..) | Val::Bool(_) | Val::Unknown(Unknown { name: COUNT, .. })
+            )
         });
-        Some(self.choice(is_true, filled, Val::Int(0)))
+        if !is_count || !matches!(operator, Operator::Add | Operator::Union) {
+            return Some(self.data(identity, taint));
+        }
+        // Modules add up counts and flags to tell whether they have changed something.
+        let (left, right) = (self.truth(left), self.truth(right));
+        let has_grown = self.logic.or(left, right);
+        let count = self.unknown(Unknown {
+            truthy: true,
+            name: COUNT,
+            ..Unknown::data(identity, taint)
+        });
+        Some(self.choice(has_grown, count, Val::Int(0)))
     }
 
     fn binary_of_case(&mut self, operator: Operator, left: Val<'a>, right: Val<'a>) -> Val<'a> {

@@ -6,7 +6,7 @@ use std::ptr;
 use smallvec::SmallVec;
 
 use crate::behaviour::GapKind;
-use crate::engine::domain::{Arguments, Call, Flags, Identity, Object, Sort, Taint, Unknown, Val};
+use crate::engine::domain::{Call, Flags, Identity, Sort, Taint, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Followed, Machine, Mark, Purpose};
@@ -157,26 +157,36 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// Two objects that were made with like arguments are alike, as each gateway's own connection is.
-    fn making_of(&self, instance: &Object<'a>) -> Identity {
-        let known = self.makings.get(&instance.serial).copied();
-        Identity::of(known.unwrap_or(instance.serial.into()))
-    }
-
-    pub(super) fn note_making(&mut self, instance: &Object<'a>, arguments: &Arguments<'a>) {
-        // Most objects are made where no costly call has been seen, and are then told apart by serial.
-        if !self.followed.is_empty() {
-            let given: SmallVec<[_; 6]> = arguments.values().collect();
-            let outline = self.outline_of(&given, true);
-            self.makings.insert(instance.serial, outline);
-        }
-    }
-
     fn outline_of(&mut self, values: &[Val<'a>], texts_matter: bool) -> u64 {
         let outlines = values
             .iter()
             .map(|&value| self.outline(value, texts_matter, 2));
         outlines.fold(Identity::of(0), Identity::with).exact
+    }
+
+    /// An attribute changes as the run goes on. A list of commands that only grows, or a flag that
+    /// is set on ever more paths, must not make each call look new.
+    fn outline_of_attribute(&mut self, value: Val<'a>, texts_matter: bool, depth: u32) -> Identity {
+        match value {
+            Val::Int(number) => Identity::of((4, number)),
+            Val::Choice(choice) if choice.then.is_constant() => {
+                self.outline(choice.then, texts_matter, 0)
+            }
+            Val::Choice(_) => Identity::of(3),
+            Val::Object(list) if list.class().is_none() => {
+                let first = self
+                    .entries(list)
+                    .first()
+                    .filter(|_| !list.is_keyed())
+                    .copied();
+                self.outline(
+                    first.map_or(Val::Unbound, |first| first.value),
+                    texts_matter,
+                    0,
+                )
+            }
+            _ => self.outline(value, texts_matter, depth),
+        }
     }
 
     /// A hash of the parts of a value that can pick what a function does with it.
@@ -193,19 +203,25 @@ impl<'a> Machine<'a> {
             Val::Text(_) if texts_matter => Identity::of(self.known_text(value)),
             Val::Bool(boolean) => Identity::of((1, boolean)),
             Val::None => Identity::of(2),
+            Val::Int(number) if texts_matter => Identity::of((4, number)),
             Val::Choice(choice) if depth > 0 => self
                 .outline(choice.then, texts_matter, depth - 1)
                 .with(self.outline(choice.otherwise, texts_matter, depth)),
+            // Each gateway may have a connection of its own, all alike. `job.purge = True` is not.
             Val::Object(object) if let Some(class) = object.class() => {
-                let entries = self.entries(object);
-                let methods = entries.iter().filter_map(|entry| {
-                    entry
-                        .value
-                        .as_str()
-                        .filter(|text| self.library.http_method(text).is_some())
-                });
-                let kind = Identity::of(ptr::from_ref(class).addr()).with(self.making_of(object));
-                methods.fold(kind, |all, method| all.with(Identity::of(method)))
+                let mut outline = Identity::of(ptr::from_ref(class).addr());
+                for entry in if depth > 0 {
+                    self.entries(object)
+                } else {
+                    SmallVec::new()
+                } {
+                    outline = outline.with(self.outline_of_attribute(
+                        entry.value,
+                        texts_matter,
+                        depth - 1,
+                    ));
+                }
+                outline
             }
             Val::Object(object) if depth > 0 => {
                 let entries = self.entries(object);

@@ -328,6 +328,20 @@ impl Val<'_> {
         }
     }
 
+    /// Whether one of its latest alternatives is of some kind.
+    pub fn may_be(self, is_kind: impl Fn(Self) -> bool) -> bool {
+        let mut pending: SmallVec<[Self; 8]> = smallvec![self];
+        for _ in 0..limits::SEARCHED_LINKS {
+            match pending.pop() {
+                Some(Val::Choice(choice)) => pending.extend([choice.otherwise, choice.then]),
+                Some(case) if is_kind(case) => return true,
+                Some(_) => {}
+                None => break,
+            }
+        }
+        false
+    }
+
     /// Whether no alternative is a word or code, either of which may pick what the module does.
     pub fn is_passive(self) -> bool {
         match self {

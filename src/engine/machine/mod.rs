@@ -128,7 +128,8 @@ pub struct Machine<'a> {
     pub logic: Logic<Test<'a>>,
     /// The paths on which the current code runs.
     pub path: Cond,
-    /// False once every path of check mode has ended, so that no value can differ by mode.
+    /// False in a run for facts, and once the module has declared that it lacks check mode. No value
+    /// can then differ by mode.
     pub has_check_mode: bool,
     pub here: Here<'a>,
     pub active: Activation<'a>,
@@ -182,8 +183,6 @@ pub struct Machine<'a> {
     pub most_forks: u32,
     /// By the address of their function.
     pub followed: FxHashMap<usize, Vec<Followed<'a>>>,
-    /// By the serial of an instance, an outline of the arguments that it was made with.
-    pub makings: FxHashMap<u32, u64>,
     pub serial: u32,
     pub walk: u32,
     /// Calls under way of what is no function, which can call each other without end.
@@ -274,7 +273,6 @@ impl<'a> Machine<'a> {
             forks: 0,
             most_forks: u32::MAX,
             followed: FxHashMap::default(),
-            makings: FxHashMap::default(),
             serial: 0,
             walk: 0,
             indirections: 0,

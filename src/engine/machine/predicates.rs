@@ -3,6 +3,7 @@
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Machine, Purpose};
+use crate::behaviour::GapKind;
 use crate::engine::domain::{Builtin, Cases, Flags, Identity, Sort, Taint, Test, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
@@ -281,22 +282,31 @@ impl<'a> Machine<'a> {
         })
     }
 
-    pub fn contains(&mut self, container: Val<'a>, member: Val<'a>) -> Cond {
-        self.note_use(container);
-        // Whether some data is among other data is one test, however many forms each has.
+    /// Whether unknown data is looked for among other data, in so many forms that one test has to
+    /// stand for all. An instance has its own `__contains__`, and a constant can be decided.
+    fn is_among_many(&self, container: Val<'a>, member: Val<'a>) -> bool {
         let many = limits::COMPARED_PAIRS * 2;
-        if self.purpose == Purpose::Effects
-            && !member.is_constant()
-            && member.is_passive()
+        let is_decidable =
+            |case: Val| case.has_cases() || case.is_constant() && !case.is(Val::None);
+        self.purpose == Purpose::Effects
+            && self.summarises
+            && container.alternatives(many) * member.alternatives(many) >= many
             && !container.is_modal_on(self.path)
             && !member.is_modal_on(self.path)
-            && container.alternatives(many) * member.alternatives(many) >= many
-        {
-            let (is_among, is_filled) = (
-                self.relation("in", &[container, member]),
-                self.truth(container),
+            && member.may_be(|case| !case.is_constant())
+            && !member.may_be(is_decidable)
+            && !container.may_be(|case| case.class().is_some())
+    }
+
+    pub fn contains(&mut self, container: Val<'a>, member: Val<'a>) -> Cond {
+        self.note_use(container);
+        if self.is_among_many(container, member) {
+            self.note_gap_of(
+                GapKind::Summarised,
+                "a value with too many alternatives",
+                "",
             );
-            return self.logic.and(is_filled, is_among);
+            return self.relation("in", &[container, member]);
         }
         self.ask(container, |machine, container| match container {
             Val::Object(object) => match object.class() {

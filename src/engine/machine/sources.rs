@@ -121,7 +121,8 @@ impl<'a> Machine<'a> {
                     let own = self.taint_of_parts(unknown);
                     taint = self.join(taint, own);
                 }
-                _ => {}
+                Val::Choice(_) => {}
+                constant => identity = self.sources(identity, [constant]).0,
             }
         }
         self.data(identity, taint)

@@ -23,7 +23,7 @@ fn project(body: &str) -> Project {
     let spec = "{'name': {'required': True}, 'label': {}, 'force': {'type': 'bool', 'default': False}, \
                 'state': {'choices': ['present', 'absent', 'off'], 'default': 'present'}}";
     let docs = "options:\n  name: {required: true}\n  state: {type: str}";
-    let start = "state, name = module.params['state'], module.params['name']";
+    let start = "state, name = module.params['state'], module.params['name']; module.params['force'], module.params['label']";
     let module = code(&[], &format!("{start}\n{body}")).replacen("{}", spec, 1);
     let project = Project::collection();
     project.write("plugins/module_utils/runner.py", RUNNER);

@@ -313,13 +313,13 @@ fn a_write_is_unreported_only_if_it_never_leads_to_a_change() {
         (
             "guarded_post_bad",
             with(
-                "if not module.check_mode: fetch_url(module, 'https://acme.test/secret', method='POST')\nmodule.exit_json()",
+                "if not module.check_mode: fetch_url(module, 'https://acme.test/volumes/7/snapshots', method='POST')\nmodule.exit_json()",
             ),
         ),
         (
             "unguarded_post",
             with(
-                "fetch_url(module, 'https://acme.test/secret', method='POST')\nmodule.exit_json()",
+                "fetch_url(module, 'https://acme.test/volumes/7/snapshots', method='POST')\nmodule.exit_json()",
             ),
         ),
         (

@@ -35,14 +35,19 @@ impl<'a> Inquiry<'_, 'a> {
             let site = effect.here.site;
             let tries = tries.entry((ptr::from_ref(site.program), site.expr, effect.action));
             let tries = tries.or_default();
-            *tries += 1;
-            if *tries <= limits::UNREPORTED_TRIES
+            if *tries < limits::UNREPORTED_TRIES
                 && found.iter().all(|write| write.action != effect.action)
                 && !self.library.only_refreshes(effect.action)
-                && self.meet(&[effect.paths.real, quiet])
-                && self.is_taken_for_a_write(effect)
+                && (effect.certainty != Certainty::Suspected
+                    || self.is_kept_from_check_mode(effect))
             {
-                found.extend(self.unreported(effect, [quiet, reported], &failures));
+                *tries += 1;
+                if self.meet(&[effect.paths.real, quiet])
+                    && !self.needs_environment(effect)
+                    && (self.is_kept_from_check_mode(effect) || self.is_borne_out(effect, effect))
+                {
+                    found.extend(self.unreported(effect, [quiet, reported], &failures));
+                }
             }
         }
         found
@@ -50,10 +55,7 @@ impl<'a> Inquiry<'_, 'a> {
 
     /// A reported change cannot bear a doubtful call out here. But a module that never reports one,
     /// and keeps its POST from check mode, shows that the POST writes.
-    fn is_taken_for_a_write(&mut self, effect: &Effect<'a>) -> bool {
-        if effect.certainty != Certainty::Suspected {
-            return !self.needs_environment(effect) && self.is_borne_out(effect, effect);
-        }
+    fn is_kept_from_check_mode(&self, effect: &Effect<'a>) -> bool {
         let mut exits = self.trace.exits.iter();
         effect.paths.check == Formula::FALSE
             && self.changed.real == Formula::FALSE

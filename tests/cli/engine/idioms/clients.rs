@@ -319,3 +319,17 @@ module.exit_json()
 ";
     assert_rules(code, &[("delete", MUTATION), ("get", SILENT)]);
 }
+
+#[test]
+fn the_name_of_a_server_clears_no_request() {
+    let code = "
+from ansible.module_utils.urls import open_url
+open_url('https://HOLE', method='POST')
+module.exit_json()
+";
+    let rows = [
+        ("search.example.com/v1/users", "unknown"),
+        ("example.com/v1/search", "unlikely"),
+    ];
+    super::assert_writes(code, &rows);
+}

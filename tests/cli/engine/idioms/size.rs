@@ -171,3 +171,83 @@ fn a_comparison_that_is_too_hard_is_listed_and_not_guessed() {
     };
     assert_eq!([0, 1, 2].map(is_open), [true, false, false]);
 }
+
+/// `value` gets one more alternative from each of `count` tests.
+fn chain(count: usize, alternative: impl Fn(usize) -> String) -> String {
+    lines(count, |number| {
+        format!(
+            "if os.path.exists('/srv/{number}'):\n    value = {}\n",
+            alternative(number)
+        )
+    })
+}
+
+#[test]
+fn a_sum_of_many_alternatives_keeps_what_each_allows() {
+    let with = |chain: String| {
+        format!("value = 0\n{chain}if HOLE:\n    os.remove(name)\nmodule.exit_json()")
+    };
+    let numbers = chain(9, |number| (number + 1).to_string());
+    assert_writes(
+        &with(numbers),
+        &[("value + -1 == 0", "yes"), ("value + 1 > 500", "no")],
+    );
+    let texts = chain(9, |number| format!("os.readlink('/srv/{number}')"));
+    assert_writes(&with(texts), &[("value + os.readlink(name) == ''", "yes")]);
+}
+
+#[test]
+fn a_search_among_many_alternatives_keeps_what_each_decides() {
+    let lists = chain(17, |number| format!("['absent', 'other{number}']"));
+    let code = format!(
+        "value = ['absent']
+{lists}
+if state in value and module.check_mode:
+    module.exit_json(changed=True)
+if state == HOLE:
+    os.remove(name)
+module.exit_json(changed=True)
+"
+    );
+    assert_writes(&code, &[("'absent'", "no"), ("'present'", "yes")]);
+
+    let keys = chain(17, |number| format!("os.readlink('/srv/{number}')"));
+    let code = format!(
+        "class Store:
+    def __contains__(self, key):
+        HOLE
+value = os.readlink(name)
+{keys}
+module.exit_json(found=value in Store())
+"
+    );
+    assert_writes(&code, &[("os.remove(name)", "yes"), ("pass", "no")]);
+}
+
+#[test]
+fn a_costly_method_is_followed_again_for_an_object_in_another_state() {
+    let looks = lines(120, |number| {
+        format!("        if os.path.exists('/srv/{number}'):\n            self.seen = True\n")
+    });
+    let code = format!(
+        "class Job:
+    def __init__(self, verbose=False, purge=False):
+        self.verbose, self.purge = verbose, purge
+    def run(self):
+{looks}
+        if self.purge:
+            os.remove(name)
+        return os.listdir('/srv')
+Job(verbose=True).run()
+HOLE
+job.run()
+module.exit_json()
+"
+    );
+    let rows = [
+        ("job = Job(purge=True)", MUTATION),
+        ("job = Job(verbose=True); job.purge = True", MUTATION),
+        ("job = Job(verbose=True)", SILENT),
+    ];
+    assert_rules(&code, &rows);
+}
