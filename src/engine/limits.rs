@@ -27,7 +27,7 @@ pub const FEW_NAMES: usize = 8;
 // Calls and values. Reaching one of these leaves a gap at its place.
 
 /// Expressions that one call may evaluate. The run goes on after a call that needs more.
-pub const CALL_STEPS: u32 = 1_000_000;
+pub const CALL_STEPS: u32 = 2_000_000;
 /// The same in a run for facts, whose steps cost more and whose calls are never summarised.
 pub const CALL_STEPS_OF_FACTS: u32 = 200_000;
 /// The most that a finished call counts towards its caller's limit, so that `main` outlasts a few
@@ -36,7 +36,7 @@ pub const CHARGED_STEPS: u32 = 25_000;
 /// Further down a call counts in full, so that helpers which each call the next twice soon run dry.
 pub const CHARGED_IN_FULL_FROM: u32 = 12;
 /// The last resort, for a module that has many such calls. The run stops here.
-pub const MODULE_STEPS: u32 = 4_000_000;
+pub const MODULE_STEPS: u32 = 5_000_000;
 /// Nodes of conditions that cost as much as one step.
 pub const LOGIC_PER_STEP: u32 = 4;
 /// Calls inside one another.

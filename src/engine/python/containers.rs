@@ -442,6 +442,17 @@ impl<'a> Machine<'a> {
 
     /// Removes the entries with this key, or from a list or set those with this value.
     pub fn remove_key(&mut self, object: &'a Object<'a>, key: Val<'a>) {
+        if self.summarises
+            && self.purpose == Purpose::Effects
+            && !object.is_keyed()
+            && !key.is_constant()
+            && self.length(object) > limits::COMPARED_MEMBERS
+        {
+            // One test stands for all its members, so the list may or may not be left empty.
+            self.note_gap_of(GapKind::Summarised, "what is taken out of a long list", "");
+            let is_taken = self.relation("in", &[Val::Object(object), key]);
+            return self.remove_where(object, |_, _| is_taken);
+        }
         self.remove_where(object, |machine, entry| {
             let own = if object.is_keyed() {
                 entry.key
