@@ -133,8 +133,9 @@ impl<'a> Machine<'a> {
                 machine.logic.and(entry.present, is_true)
             })
         };
-        let (failed, skipped) = (field(self, "failed"), field(self, "skipped"));
-        let unsuccessful = self.logic.or(failed, skipped);
+        let endings = ["failed", "skipped", "unreachable"].map(|name| field(self, name));
+        let unsuccessful =
+            (endings.into_iter()).fold(Cond::NEVER, |any, one| self.logic.or(any, one));
         if !unsuccessful.is_never() {
             self.trace.usage.failed_results.push(Val::Object(result));
         }

@@ -18,9 +18,7 @@ mod writes;
 use rustc_hash::FxHashSet;
 
 use self::suspects::Suspicions;
-use crate::behaviour::{
-    Behaviour, CheckMode, CheckModeWrites, Gap, GapKind, Named, ReturnsFacts, Support,
-};
+use crate::behaviour::{Behaviour, CheckMode, CheckModeWrites, Gap, GapKind, Named, Support};
 use crate::engine::domain::{ANY_OPTION, Test, Val};
 use crate::engine::logic::{AtomId, Cond, Example, Logic};
 use crate::engine::subject::{Programs, Subject};
@@ -119,7 +117,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             returns_facts,
             check_mode,
             options,
-            results: self.results(returns_facts == ReturnsFacts::Yes),
+            results: self.results(),
             exits: self.exit_places(),
             writes: self.writes(&crashed, &mut gaps),
             reports_changed: (self.subject.questions.claims)

@@ -7,7 +7,7 @@ use super::{Inquiry, sorted};
 use crate::behaviour::{Named, ReadingChoice, ReturnsFacts, Trail};
 use crate::engine::domain::{Flags, Here, Taint, Test, Val};
 use crate::engine::limits;
-use crate::engine::logic::{Example, Formula, Mode};
+use crate::engine::logic::{Cond, Example, Formula, Mode};
 use crate::engine::trace::Certainty;
 use crate::engine::triage::{FACTS_KEY, may_return_facts};
 
@@ -54,16 +54,12 @@ impl Inquiry<'_, '_> {
         (ReturnsFacts::Unknown, Some(reason))
     }
 
-    /// The keys other than the facts. `exactly` leaves out one that is only stored on the way to a
-    /// failure, which takes time.
-    pub(super) fn results(&mut self, exactly: bool) -> Vec<Named> {
+    /// The keys other than the facts, without those that are only stored on the way to a failure.
+    pub(super) fn results(&mut self) -> Vec<Named> {
         let mut found = rustc_hash::FxHashMap::default();
         for key in &self.trace.result_keys {
             let name = key.key.as_str().unwrap_or("*");
-            if name != FACTS_KEY
-                && !found.contains_key(name)
-                && (!exactly || self.can_happen(key.present))
-            {
+            if name != FACTS_KEY && !found.contains_key(name) && self.can_succeed_on(key.present) {
                 found.insert(name, key.here);
             }
         }
@@ -71,6 +67,15 @@ impl Inquiry<'_, '_> {
             name: name.to_owned(),
             place: self.place_outside_models(here),
         }))
+    }
+
+    /// Like `can_happen`, with the effort that a finding deserves.
+    fn can_succeed_on(&mut self, paths: Cond) -> bool {
+        [Mode::Real, Mode::Check].into_iter().any(|mode| {
+            let failures = self.failures(mode, usize::MAX, Avoiding::Certain);
+            let given = Example::default();
+            (self.logic).may_hold_within(paths.half(mode), &failures, &given, limits::LARGE_PROOF)
+        })
     }
 
     pub(super) fn reports_changed(&mut self) -> Option<Trail> {

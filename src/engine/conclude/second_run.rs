@@ -2,7 +2,7 @@
 //! settles them. Each is settled by itself, so that asking for one cannot change another.
 
 use super::Inquiry;
-use crate::behaviour::{Behaviour, GapKind, ReturnsFacts};
+use crate::behaviour::{Behaviour, GapKind};
 use crate::engine::domain::{Flags, Val};
 use crate::engine::trace::DIFF_KEY;
 
@@ -67,8 +67,7 @@ impl Inquiry<'_, '_> {
         {
             return;
         }
-        let has_facts = self.returns_facts().0 == ReturnsFacts::Yes;
-        let results = self.results(has_facts);
+        let results = self.results();
         if !self.trace.used.is_recorded {
             return behaviour.results = results;
         }

@@ -516,3 +516,23 @@ fn a_key_that_ansible_renames_is_not_held_to_its_first_spelling() {
     let cases = [("camel", with("NextToken")), ("other_bad", with("token"))];
     assert_fires_on_the_bad("result-never-returned", &Project::collection(), &cases);
 }
+
+#[test]
+fn only_a_success_needs_its_keys_documented() {
+    let with = |body: &str| with_return("size: {returned: success}", &module("{}", body));
+    let noted = |then: &str| {
+        with(&format!(
+            "result = {{'size': 1}}\nif os.path.exists('/a'):\n    result['detail'] = 1\n    {then}\n\
+             module.exit_json(**result)"
+        ))
+    };
+    let cases = [
+        ("failure", noted("module.fail_json(msg='', **result)")),
+        (
+            "unreachable",
+            noted("module.exit_json(unreachable=True, **result)"),
+        ),
+        ("success_bad", noted("pass")),
+    ];
+    assert_fires_on_the_bad("result-undocumented", &Project::collection(), &cases);
+}
