@@ -47,7 +47,6 @@ profiles:
       not-a-fact: warning
       option-unknown: warning
       option-unused: warning
-      result-never-returned: warning
       result-undocumented: warning
       skipped-register: warning
       task-writes-in-check: warning
