@@ -223,7 +223,7 @@ fn an_info_module_may_neither_write_nor_report_a_change() {
         "$module.Result.services = @(Get-Service | Select-Object -Property Name)",
     ];
     assert_eq!(
-        collection_of(&bodies, "_info").findings(""),
+        collection_of(&bodies, "_info").findings("--ignore option-unused"),
         [
             "read-only-changes sample000_info",
             "read-only-changes sample001_info"

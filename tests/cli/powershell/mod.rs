@@ -80,9 +80,10 @@ fn a_comment_accepts_a_finding() {
         &["Stop-Service acme # factlint: ignore[check-mode-mutation] it restarts by itself"],
         "",
     );
-    assert_eq!(project.findings(""), [""; 0]);
+    let findings = || project.findings("--ignore option-unused");
+    assert_eq!(findings(), [""; 0]);
     project.edit("plugins/modules/sample000.ps1", "factlint:", "");
-    assert_eq!(project.findings(""), ["check-mode-mutation sample000"]);
+    assert_eq!(findings(), ["check-mode-mutation sample000"]);
 }
 
 #[test]
