@@ -7,7 +7,7 @@ use super::paths::Avoiding;
 use crate::behaviour::{Crash, Gap, GapKind};
 use crate::engine::domain::Test;
 use crate::engine::limits;
-use crate::engine::logic::{Example, Formula, Mode};
+use crate::engine::logic::{Formula, Mode};
 use crate::engine::trace::{Slip, Stumble};
 
 /// Where check mode has crashed, and how many effects were on record by then.
@@ -82,9 +82,7 @@ impl<'a> Inquiry<'_, 'a> {
     /// so the value is one that the analysis allows and the module never has.
     fn is_our_own_slip(&mut self, stumble: &Stumble, written: Formula) -> bool {
         let unwritten = self.logic.all(stumble.in_both_modes, !written);
-        let failures = self.failures(Mode::Real, stumble.failures, Avoiding::Certain);
-        let given = Example::default();
-        (self.logic).may_hold_within(unwritten, &failures, &given, limits::LARGE_PROOF)
+        self.reaches_within(unwritten, Mode::Real, stumble.failures, limits::LARGE_PROOF)
     }
 }
 

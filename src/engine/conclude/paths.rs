@@ -4,6 +4,7 @@ use super::Inquiry;
 use crate::engine::domain::{Test, Val, bit};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Example, Formula, Mode};
+use crate::engine::trace::Effect;
 
 /// The most values of one option that a message lists, as in `state=present|latest`.
 const LISTED_VALUES: usize = 3;
@@ -41,10 +42,29 @@ impl<'a> Inquiry<'_, 'a> {
 
     /// Whether a run may get onto these paths without meeting one of the first `count` failures.
     pub(super) fn reaches(&mut self, paths: Formula, mode: Mode, count: usize) -> bool {
+        self.reaches_within(paths, mode, count, limits::SMALL_PROOF)
+    }
+
+    /// Like `reaches`, with a limit of the caller's own on the work of the search.
+    pub(super) fn reaches_within(
+        &mut self,
+        paths: Formula,
+        mode: Mode,
+        count: usize,
+        most_work: u32,
+    ) -> bool {
         paths != Formula::FALSE && {
             let failures = self.failures(mode, count, Avoiding::Certain);
-            self.logic.may_hold(paths, &failures, &Example::default())
+            (self.logic).may_hold_within(paths, &failures, &Example::default(), most_work)
         }
+    }
+
+    /// The choice that nothing raises after `effect`, for the tests up to the last one in `paths`.
+    pub(super) fn nothing_raises_after(&self, effect: &Effect<'a>, paths: Formula) -> Example {
+        (effect.last_test + 1..=self.logic.top(paths))
+            .filter(|&atom| self.logic.asks(atom, |test| test.is_exception))
+            .map(|atom| (atom, false))
+            .collect()
     }
 
     /// Whether a successful run, in either mode, can take these paths.

@@ -72,9 +72,7 @@ impl Inquiry<'_, '_> {
     /// Like `can_happen`, with the effort that a finding deserves.
     fn can_succeed_on(&mut self, paths: Cond) -> bool {
         [Mode::Real, Mode::Check].into_iter().any(|mode| {
-            let failures = self.failures(mode, usize::MAX, Avoiding::Certain);
-            let given = Example::default();
-            (self.logic).may_hold_within(paths.half(mode), &failures, &given, limits::LARGE_PROOF)
+            self.reaches_within(paths.half(mode), mode, usize::MAX, limits::LARGE_PROOF)
         })
     }
 

@@ -175,10 +175,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             return false;
         }
         let quiet = self.logic.all(made, unchanged);
-        let nothing_raises: Example = (effect.last_test + 1..=self.logic.top(unchanged))
-            .filter(|&atom| self.logic.asks(atom, |test| test.is_exception))
-            .map(|atom| (atom, false))
-            .collect();
+        let nothing_raises = self.nothing_raises_after(effect, unchanged);
         let failures = self.failures(mode, usize::MAX, Avoiding::All);
         !self
             .logic

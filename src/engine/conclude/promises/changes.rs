@@ -92,11 +92,8 @@ impl<'a> Inquiry<'_, 'a> {
 
     /// Leaves out the paths on which the write may itself have raised, and so changed nothing.
     fn without_a_raise(&mut self, paths: Formula, effect: &Effect<'a>) -> Formula {
-        let later = effect.last_test + 1..=self.logic.top(paths);
-        let exceptions = later.filter(|&atom| self.logic.asks(atom, |test| test.is_exception));
-        let calm = self
-            .logic
-            .path_of(&exceptions.map(|atom| (atom, false)).collect());
+        let nothing_raises = self.nothing_raises_after(effect, paths);
+        let calm = self.logic.path_of(&nothing_raises);
         self.logic.all(paths, calm)
     }
 
