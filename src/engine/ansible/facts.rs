@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::engine::domain::{Builtin, Entry, Flags, Here, Identity, Val, bit};
+use crate::engine::domain::{Builtin, Entry, Flags, Here, Identity, OptionSet, Val};
 use crate::engine::logic::{Cond, Example, Formula};
 use crate::engine::machine::{Machine, Purpose};
 use crate::engine::trace::{Fact, Facts};
@@ -97,9 +97,9 @@ impl<'a> Machine<'a> {
         let mut taint = self.sources(Identity::of(0), [entry.key, entry.value]).1;
         // A whole dictionary of settings for the connection leaks into much that a client makes.
         let connecting = self.roles.used_to_connect;
-        for index in 0..self.options.len().min(u64::BITS as usize) {
-            if connecting & bit(index) != 0 && self.option_type(index) == Some(Builtin::Dict) {
-                taint = taint.without_options(bit(index));
+        for index in 0..self.options.len() {
+            if connecting.contains(index) && self.option_type(index) == Some(Builtin::Dict) {
+                taint = taint.without_options(self.options[index].value.taint.options);
             }
         }
         // A value that was not traced in full has the options of the whole client in it.
@@ -118,11 +118,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn options_that_decide_writes(&mut self) -> u64 {
+    fn options_that_decide_writes(&mut self) -> OptionSet<'a> {
         let effects = self.trace.effects.iter();
         let paths: Vec<_> = effects.map(|effect| effect.paths.real).collect();
         let tests = self.logic.tests_in(&paths, &Example::default());
-        tests.into_iter().fold(0, |options, atom| {
+        tests.into_iter().fold(OptionSet::default(), |options, atom| {
             options | self.taint_of_atom(atom).options
         })
     }

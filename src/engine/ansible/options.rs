@@ -1,8 +1,8 @@
 //! A module's options: their declarations, their values, and what they are for.
 
 use crate::engine::domain::{
-    ANY_OPTION, Builtin, Declared, Entry, Flags, Here, Identity, Object, Passage, Site, Sort,
-    Taint, Unknown, Val, bit,
+    ANY_OPTION, Builtin, Declared, Entry, Flags, Here, Identity, Object, OptionSet, Passage, Site, Sort,
+    Taint, Unknown, Val,
 };
 use crate::engine::limits;
 use crate::engine::logic::Cond;
@@ -67,14 +67,14 @@ impl<'a> Machine<'a> {
         let site = Here { site, ..self.here }.outside_models(self.library).site;
         let index = self.options.len();
         let role = self.library.option_role(name);
-        let mut flags = Flags::NONE;
-        if let Some(bits) = match role {
+        let (own, mut flags) = (OptionSet::of(self.arena, index), Flags::NONE);
+        if let Some(of_role) = match role {
             OptionRole::Tuning => Some(&mut self.roles.tuning),
             OptionRole::Secret => Some(&mut self.roles.secret),
             OptionRole::Address | OptionRole::Protocol => Some(&mut self.roles.address),
             OptionRole::Plain => None,
         } {
-            *bits |= bit(index) & !bit(63);
+            *of_role |= own;
             if matches!(role, OptionRole::Secret | OptionRole::Address)
                 && matches!(self.spec_field(spec, "default"), None | Some(Val::None))
             {
@@ -84,7 +84,7 @@ impl<'a> Machine<'a> {
         let around = std::mem::replace(&mut self.here, Here { site, call: None });
         let taint = self.through(
             Taint {
-                options: bit(index),
+                options: own,
                 ..Taint::default()
             },
             Passage::Declared,

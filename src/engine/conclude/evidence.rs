@@ -129,8 +129,8 @@ impl<'a> Inquiry<'_, 'a> {
     /// How the part of a taint that `wanted` picks came to be, from its source on.
     pub(super) fn way_of(
         &self,
-        mut taint: Taint,
-        wanted: impl Fn(Taint) -> bool,
+        mut taint: Taint<'a>,
+        wanted: impl Fn(Taint<'a>) -> bool,
         note: impl Fn(Passage<'a>, usize) -> String,
     ) -> Trail {
         /// Steps that say more than they cost to read.

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Inquiry, sorted};
 use crate::behaviour::{Facts, Named, OptionUse, Scope, Shaping, Stability, Step, Trail};
-use crate::engine::domain::{Flags, Link, Passage, Taint, bit};
+use crate::engine::domain::{Flags, Link, OptionSet, Passage, Taint};
 use crate::engine::trace::Fact;
 
 impl<'a> Inquiry<'_, 'a> {
@@ -27,11 +27,11 @@ impl<'a> Inquiry<'_, 'a> {
         let options = match (
             shaping.is_empty(),
             is_blind,
-            whole.options | selecting & !acting,
+            (whole.options | (selecting - acting)).is_empty(),
         ) {
             (false, ..) => OptionUse::Shapes,
             (_, true, _) => OptionUse::Unknown,
-            (.., 0) => OptionUse::None,
+            (.., true) => OptionUse::None,
             _ => OptionUse::Selects,
         };
         let origins = facts
@@ -103,41 +103,37 @@ impl<'a> Inquiry<'_, 'a> {
         })
     }
 
-    fn shaping(&self, facts: &[Fact<'a>], selecting: u64, acting: u64) -> Vec<Shaping> {
+    fn shaping(&self, facts: &[Fact<'a>], selecting: OptionSet<'a>, acting: OptionSet<'a>) -> Vec<Shaping> {
         // A key such as `gather_subset` only records which other keys were asked for.
-        let is_record = |fact: &Fact| {
-            let selects = |other: &Fact| {
-                other.name != fact.name && other.presence.options & fact.taint.options != 0
+        let is_record = |fact: &Fact<'a>| {
+            let selects = |other: &Fact<'a>| {
+                other.name != fact.name && other.presence.options.meets(fact.taint.options)
             };
             fact.name.is_some()
                 && !fact.taint.has(Flags::ORIGINS)
-                && fact.taint.options & !selecting == 0
+                && selecting.covers(fact.taint.options)
                 && facts.iter().any(selects)
         };
         // What an option that decides a write decides beside it is taken to follow from the write.
-        let shapes = |fact: &Fact, option: u64| {
-            fact.taint.options & option != 0
+        let shapes = |fact: &Fact<'a>, option: usize| {
+            fact.taint.options.contains(option)
                 && !is_record(fact)
-                && (acting & option == 0
+                && (!acting.contains(option)
                     || fact.is_a_word
                     || self.flows_as_data(fact.taint, option))
         };
         let mut shaping = Vec::new();
-        for (index, option) in self.trace.options.iter().enumerate().take(64) {
-            let Some(fact) = facts.iter().find(|fact| shapes(fact, bit(index))) else {
+        for (index, option) in self.trace.options.iter().enumerate() {
+            let Some(fact) = facts.iter().find(|fact| shapes(fact, index)) else {
                 continue;
             };
-            let name = if index == 63 && self.trace.options.len() > 64 {
-                "*"
-            } else {
-                option.name
-            };
+            let name = option.name;
             let note = |passage, _| match passage {
                 Passage::Declared => format!("`{name}` is an option"),
                 Passage::Tested => format!("this test depends on `{name}`"),
                 Passage::Call(callee) => format!("what `{callee}` gives depends on `{name}`"),
             };
-            let mut trail = self.way_of(fact.taint, |taint| taint.options & bit(index) != 0, note);
+            let mut trail = self.way_of(fact.taint, |taint| taint.options.contains(index), note);
             trail.push(self.fact_step(fact, &format!("differs with `{name}`")));
             shaping.push(Shaping {
                 option: name.to_owned(),
@@ -149,10 +145,10 @@ impl<'a> Inquiry<'_, 'a> {
     }
 
     /// Whether an option comes to a taint by some way that has no test on it.
-    fn flows_as_data(&self, taint: Taint, option: u64) -> bool {
+    fn flows_as_data(&self, taint: Taint<'a>, option: usize) -> bool {
         let (mut pending, mut seen) = (vec![taint], FxHashSet::default());
         while let Some(taint) = pending.pop() {
-            if taint.options & option == 0 || !seen.insert(taint.link) {
+            if !taint.options.contains(option) || !seen.insert(taint.link) {
                 continue;
             }
             match self.trace.last_link(taint) {
@@ -182,7 +178,7 @@ impl<'a> Inquiry<'_, 'a> {
         }
     }
 
-    fn scope(&self, origins: Taint, is_complete: bool) -> Scope {
+    fn scope(&self, origins: Taint<'a>, is_complete: bool) -> Scope {
         if origins.has(Flags::EXTERNAL) && self.trace.addresses_inventory_host {
             Scope::Host
         } else if origins.has(Flags::EXTERNAL) {

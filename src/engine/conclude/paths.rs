@@ -1,7 +1,7 @@
 //! Questions about paths that every conclusion asks: can this happen, and under which options?
 
 use super::Inquiry;
-use crate::engine::domain::{Test, Val, bit};
+use crate::engine::domain::{Test, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Example, Formula, Mode};
 use crate::engine::trace::Effect;
@@ -115,7 +115,7 @@ impl<'a> Inquiry<'_, 'a> {
             let all = &option.constants;
             let is_tested =
                 |constant: &(Val, Cond)| tests.contains(&self.logic.top(constant.1.real));
-            if !all.iter().any(is_tested) || self.trace.roles.tuning & bit(index) != 0 {
+            if !all.iter().any(is_tested) || self.trace.roles.tuning.contains(index) {
                 continue;
             }
             let possible: Vec<_> = all

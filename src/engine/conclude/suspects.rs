@@ -95,12 +95,12 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         }
         let roles = &self.trace.roles;
         let connecting = roles.tuning | roles.secret | roles.address;
-        let looks = |test: &Test| {
+        let looks = |test: &Test<'a>| {
             let is_about_target = test
                 .taint
                 .has(Flags::EXTERNAL | Flags::ANONYMOUS | Flags::HOST)
                 && !test.taint.has(Flags::ENVIRONMENT);
-            !test.is_exception && (is_about_target || test.taint.options & !connecting != 0)
+            !test.is_exception && (is_about_target || !connecting.covers(test.taint.options))
         };
         !self.logic.has_test(
             effect.paths.real,
@@ -268,7 +268,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
     pub(super) fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
         let made = effect.anywhere();
         let is_variable = |test: &Test| {
-            test.taint.has(Flags::ENVIRONMENT) && test.taint.options == 0 && !test.is_exception
+            test.taint.has(Flags::ENVIRONMENT) && test.taint.options.is_empty() && !test.is_exception
         };
         if !self
             .logic

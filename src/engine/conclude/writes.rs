@@ -263,7 +263,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
                     // Check mode may work on a copy of its own, and then remove it.
                     _ if is_plain => true,
                     // A text that is known to write can only rehearse its like: `rm a.plan`, `rm a`.
-                    (Certainty::Sure, Means::Command | Means::Statement) => is_like,
+                    (Certainty::Sure, Means::Command | Means::Statement) => is_like && is_beside,
                     // The method alone does not make two requests alike. `apply(test=True)` and
                     // `apply()` send theirs from one line.
                     (_, Means::Request) if is_like && own_site(other) == own_site(effect) => true,

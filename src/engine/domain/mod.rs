@@ -4,6 +4,7 @@ mod arguments;
 mod builtin;
 mod frame;
 mod option;
+mod option_set;
 mod taint;
 mod value;
 
@@ -11,5 +12,6 @@ pub use arguments::*;
 pub use builtin::*;
 pub use frame::*;
 pub use option::*;
+pub use option_set::*;
 pub use taint::*;
 pub use value::*;

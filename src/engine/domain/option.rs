@@ -1,5 +1,6 @@
 //! A module's options, as the run has come to know them.
 
+use super::option_set::OptionSet;
 use super::value::{Site, Unknown, Val};
 use crate::engine::logic::Cond;
 
@@ -19,18 +20,15 @@ pub struct Declared<'a> {
     pub constants: Vec<(Val<'a>, Cond)>,
 }
 
-/// Options that say where and how to connect, as bits.
+/// Options that say where and how to connect.
 #[derive(Clone, Copy, Default)]
-pub struct Roles {
-    pub tuning: u64,
-    pub secret: u64,
-    pub address: u64,
+pub struct Roles<'a> {
+    pub tuning: OptionSet<'a>,
+    pub secret: OptionSet<'a>,
+    pub address: OptionSet<'a>,
     /// The addresses and logins that have been given to a client or a request.
-    pub used_to_connect: u64,
+    pub used_to_connect: OptionSet<'a>,
     /// The options that have gone into a write, and so are only read back afterwards.
-    pub written: u64,
+    pub written: OptionSet<'a>,
 }
 
-pub fn bit(index: usize) -> u64 {
-    1 << index.min(63)
-}

@@ -2,6 +2,7 @@
 
 use std::ops::BitOr;
 
+use super::option_set::OptionSet;
 use super::value::Here;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -61,15 +62,14 @@ impl BitOr for Flags {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Taint {
-    /// A bit for each option. The last one is shared by all that do not fit.
-    pub options: u64,
+pub struct Taint<'a> {
+    pub options: OptionSet<'a>,
     pub flags: Flags,
     /// The last link of its way here, counted from 1. Only a run for facts keeps links.
     pub link: u32,
 }
 
-impl Taint {
+impl<'a> Taint<'a> {
     pub fn of(flags: Flags) -> Self {
         Self {
             flags,
@@ -103,20 +103,20 @@ impl Taint {
         }
     }
 
-    pub fn without_options(self, options: u64) -> Self {
+    pub fn without_options(self, options: OptionSet<'a>) -> Self {
         Self {
-            options: self.options & !options,
+            options: self.options - options,
             ..self
         }
     }
 
     pub fn covers(self, other: Self) -> bool {
-        other.options & !self.options == 0 && other.flags.0 & !self.flags.0 == 0
+        self.options.covers(other.options) && other.flags.0 & !self.flags.0 == 0
     }
 
     /// Whether the user alone decides it.
     pub fn is_input(self) -> bool {
-        self.options != 0 && self.without(Flags::CONNECTION | Flags::NESTED).flags == Flags::NONE
+        !self.options.is_empty() && self.without(Flags::CONNECTION | Flags::NESTED).flags == Flags::NONE
     }
 }
 
@@ -130,9 +130,9 @@ pub enum Passage<'a> {
 
 /// One step of the way of a taint.
 pub enum Link<'a> {
-    Both(Taint, Taint),
+    Both(Taint<'a>, Taint<'a>),
     Through {
-        from: Taint,
+        from: Taint<'a>,
         passage: Passage<'a>,
         here: Here<'a>,
     },

@@ -56,7 +56,7 @@ pub struct Choice<'a> {
 #[derive(Clone, Copy)]
 pub struct Unknown<'a> {
     pub identity: Identity,
-    pub taint: Taint,
+    pub taint: Taint<'a>,
     pub sort: Sort<'a>,
     /// The attribute or import that it was reached by.
     pub name: &'a str,
@@ -346,7 +346,7 @@ impl<'a> Val<'a> {
 
 /// What an atom asks.
 pub struct Test<'a> {
-    pub taint: Taint,
+    pub taint: Taint<'a>,
     pub here: Here<'a>,
     /// It asks whether a call raised an exception.
     pub is_exception: bool,

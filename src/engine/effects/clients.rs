@@ -50,7 +50,7 @@ impl<'a> Machine<'a> {
         let taint = self.through(
             Taint {
                 flags: kept,
-                options: 0,
+                options: Default::default(),
                 link: callee.taint.link,
             },
             Passage::Call(callee.name),
@@ -74,7 +74,7 @@ impl<'a> Machine<'a> {
     }
 
     /// What a call was told, less how to reach the service.
-    pub fn question_asked(&mut self, taint: Taint) -> Taint {
+    pub fn question_asked(&mut self, taint: Taint<'a>) -> Taint<'a> {
         self.roles.used_to_connect |= taint.options & self.roles.address;
         taint
             .without_options(self.roles.address | self.roles.secret | self.roles.tuning)
@@ -128,7 +128,7 @@ impl<'a> Machine<'a> {
             .starts_with(|initial: char| initial.is_ascii_uppercase())
             && !callee.taint.has(Flags::EXTERNAL);
         let is_library = matches!(callee.sort, Sort::Foreign | Sort::Library(_));
-        let is_told_login = taint.has(Flags::CONNECTION) && taint.options & self.roles.secret != 0;
+        let is_told_login = taint.has(Flags::CONNECTION) && taint.options.meets(self.roles.secret);
         let is_factory = is_library
             && callee.name.starts_with("from_")
             && callee

@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
             taint = self.join(taint, set);
         }
         let connects =
-            taint.options & self.roles.secret != 0 || Taint::of(gained).has(Flags::EXTERNAL);
+            taint.options.meets(self.roles.secret) || Taint::of(gained).has(Flags::EXTERNAL);
         taint = if connects {
             self.question_asked(taint)
         } else {

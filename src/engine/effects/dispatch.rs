@@ -20,7 +20,7 @@ pub struct Invocation<'a, 'b> {
     /// What the library says of it.
     pub described: Option<&'a Call>,
     pub identity: Identity,
-    pub taint: Taint,
+    pub taint: Taint<'a>,
     /// Whether an argument depends on the mode.
     pub is_told: bool,
 }
@@ -179,7 +179,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn inputs(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> (Identity, Taint) {
+    fn inputs(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> (Identity, Taint<'a>) {
         let library = self.library;
         let is_input = |entry: &&Entry| !entry.is_tuning(library);
         let keyed = arguments
@@ -421,13 +421,13 @@ impl<'a> Machine<'a> {
     /// need that. What follows from an option stays one value, so that tests of it agree.
     fn identity_of_made(&mut self, made: Unknown<'a>) -> Identity {
         match self.purpose {
-            Purpose::Facts if made.taint.options == 0 => made.identity.instance(self.next_serial()),
+            Purpose::Facts if made.taint.options.is_empty() => made.identity.instance(self.next_serial()),
             _ => made.identity,
         }
     }
 
     /// What decides where a relative path leads.
-    fn taint_of_working_folder(&mut self, path: Option<Val<'a>>) -> Taint {
+    fn taint_of_working_folder(&mut self, path: Option<Val<'a>>) -> Taint<'a> {
         let start = path.map_or(".", Val::prefix);
         let is_relative = !start.is_empty() && !start.starts_with(['/', '~']);
         match self

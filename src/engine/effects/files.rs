@@ -3,7 +3,7 @@
 use super::dispatch::{Invocation, origin_flags};
 use super::ruling::Deed;
 use crate::behaviour::GapKind;
-use crate::engine::domain::{Arguments, Flags, Identity, Passage, Sort, Unknown, Val, bit};
+use crate::engine::domain::{Arguments, Flags, Identity, Passage, Sort, Unknown, Val};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Machine, Purpose};
@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
         }
         let options = self.options.iter().enumerate();
         let (logs, others): (Vec<_>, Vec<_>) = options
-            .filter(|(index, _)| taint.options & bit(*index) != 0)
+            .filter(|(index, _)| taint.options.contains(*index))
             .partition(|(_, option)| self.library.is_about_logging(option.name));
         let is_logger = self.is_inside_a_logger();
         if !logs.is_empty() && others.is_empty() || is_logger && !path.starts_with('/') {

@@ -328,7 +328,7 @@ impl<'a> Machine<'a> {
             gained = Flags::ANONYMOUS;
         } else if !callee.taint.has(Flags::HOST | Flags::EXTERNAL) {
             let words = self.told_words(arguments);
-            let names_subject = taint.has(Flags::CONNECTION) || asked.options != 0;
+            let names_subject = taint.has(Flags::CONNECTION) || !asked.options.is_empty();
             gained = match self.library.is_local_address(&words) {
                 true => Flags::HOST,
                 false if names_subject => Flags::EXTERNAL,

@@ -15,7 +15,7 @@ pub fn may_hold_the_flag(value: &Unknown) -> bool {
 
 impl<'a> Machine<'a> {
     /// The paths of check mode on which a value with this taint may be another than the real run's.
-    pub fn where_modes_part(&mut self, taint: Taint) -> Formula {
+    pub fn where_modes_part(&mut self, taint: Taint<'a>) -> Formula {
         if hides_its_parting(taint) {
             return Formula::TRUE;
         }

@@ -306,7 +306,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn exception_test(&mut self, taint: Taint) -> Formula {
+    fn exception_test(&mut self, taint: Taint<'a>) -> Formula {
         self.logic.test(Test {
             taint,
             here: self.here,
@@ -318,7 +318,7 @@ impl<'a> Machine<'a> {
 
     /// The current operation may raise. Those paths go to the nearest handler that survives it.
     #[inline]
-    pub fn may_raise(&mut self, taint: Taint) {
+    pub fn may_raise(&mut self, taint: Taint<'a>) {
         for index in (0..self.attempts.len()).rev() {
             let attempt = &mut self.attempts[index];
             if attempt.cleans_up && attempt.risked_on != attempt.entered_on.check {
@@ -333,7 +333,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn split_off_exception(&mut self, index: usize, taint: Taint) {
+    fn split_off_exception(&mut self, index: usize, taint: Taint<'a>) {
         let raises = self.attempts[index]
             .raises
             .unwrap_or_else(|| self.exception_test(taint));

@@ -6,12 +6,12 @@ use crate::engine::logic::{Atom, AtomId, Cond, Formula};
 
 impl<'a> Machine<'a> {
     /// What decides whether `holds` is true among `paths`.
-    pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint {
+    pub fn control(&mut self, holds: Cond, paths: Cond) -> Taint<'a> {
         self.with_control(Taint::default(), holds, paths)
     }
 
     /// `taint`, and what decides whether `holds` is true among `paths`.
-    pub fn with_control(&mut self, mut taint: Taint, holds: Cond, paths: Cond) -> Taint {
+    pub fn with_control(&mut self, mut taint: Taint<'a>, holds: Cond, paths: Cond) -> Taint<'a> {
         if self.purpose != Purpose::Facts {
             return taint;
         }
@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
                     },
                 ),
                 // It may hide the paths that lead to it, so its other options only show that they may matter.
-                Atom::Blur(_) if from.options & !taint.options & !around.options != 0 => {
+                Atom::Blur(_) if !(taint.options | around.options).covers(from.options) => {
                     Taint::of(from.flags | Flags::LOST)
                 }
                 Atom::Blur(_) => Taint::of(from.flags),
@@ -70,7 +70,7 @@ impl<'a> Machine<'a> {
         let rough = self.logic.within(holds, paths)?;
         let hides_an_option = self.logic.support(rough).into_iter().any(|atom| {
             let tested = self.taint_of_atom(atom);
-            matches!(self.logic.atom(atom), Atom::Blur(_)) && self.decisive(tested).options != 0
+            matches!(self.logic.atom(atom), Atom::Blur(_)) && !self.decisive(tested).options.is_empty()
         });
         let mut spelt = || {
             let [holds, paths] = self.logic.spelt_out([rough, paths])?;
@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Like `with_control`, without the work: an option among the tests only shows that it may matter.
-    pub fn with_rough_control(&mut self, taint: Taint, holds: Cond, paths: Cond) -> Taint {
+    pub fn with_rough_control(&mut self, taint: Taint<'a>, holds: Cond, paths: Cond) -> Taint<'a> {
         let (tested, around) = (
             self.taint_of_tests(holds.real),
             self.taint_of_tests(paths.real),
@@ -88,7 +88,7 @@ impl<'a> Machine<'a> {
         let tested = self
             .decisive(tested)
             .without_options(taint.options | around.options);
-        let doubt = if tested.options == 0 {
+        let doubt = if tested.options.is_empty() {
             Flags::NONE
         } else {
             Flags::LOST
@@ -97,13 +97,13 @@ impl<'a> Machine<'a> {
     }
 
     /// The part of a test's taint that carries over to what the test decides.
-    fn decisive(&self, tested: Taint) -> Taint {
+    fn decisive(&self, tested: Taint<'a>) -> Taint<'a> {
         tested
             .only(Flags::ORIGINS | Flags::UNRESOLVED | Flags::LOST)
             .without_options(self.roles.tuning | self.roles.secret | self.roles.used_to_connect)
     }
 
-    pub fn taint_of_atom(&mut self, atom: AtomId) -> Taint {
+    pub fn taint_of_atom(&mut self, atom: AtomId) -> Taint<'a> {
         match *self.logic.atom(atom) {
             Atom::Test(ref test) => test.taint,
             Atom::Blur(meaning) => self.taint_of_tests(meaning),
@@ -111,7 +111,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The options and flags of all the tests in a formula.
-    fn taint_of_tests(&mut self, formula: Formula) -> Taint {
+    fn taint_of_tests(&mut self, formula: Formula) -> Taint<'a> {
         if formula.is_constant() {
             return Taint::default();
         }

@@ -155,7 +155,7 @@ pub struct Machine<'a> {
     pub options: Vec<Declared<'a>>,
     /// The position of each among them.
     pub option_positions: FxHashMap<&'a str, usize>,
-    pub roles: Roles,
+    pub roles: Roles<'a>,
     pub known: FxHashMap<u64, Known<'a>>,
     /// What has been stored into unknown values.
     pub overlays: FxHashMap<u64, &'a Object<'a>>,
@@ -172,7 +172,7 @@ pub struct Machine<'a> {
     /// The library's entries for the clients that the module has made.
     pub sdks: Vec<&'a crate::library::Call>,
     pub deciding_atoms: FxHashMap<(Formula, Formula), Option<&'a [AtomId]>>,
-    pub test_taints: FxHashMap<Formula, Taint>,
+    pub test_taints: FxHashMap<Formula, Taint<'a>>,
     pub trace: Trace<'a>,
 
     pub steps: u32,
@@ -310,7 +310,7 @@ impl<'a> Machine<'a> {
         Val::Unknown(self.arena.alloc(unknown))
     }
 
-    pub fn data(&self, identity: Identity, taint: Taint) -> Val<'a> {
+    pub fn data(&self, identity: Identity, taint: Taint<'a>) -> Val<'a> {
         self.unknown(Unknown::data(identity, taint))
     }
 
@@ -332,8 +332,8 @@ impl<'a> Machine<'a> {
     }
 }
 
-impl Unknown<'_> {
-    pub fn data(identity: Identity, taint: Taint) -> Self {
+impl<'a> Unknown<'a> {
+    pub fn data(identity: Identity, taint: Taint<'a>) -> Self {
         Self {
             identity,
             taint,

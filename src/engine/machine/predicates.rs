@@ -26,11 +26,11 @@ fn constant_truth(value: Val) -> bool {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new_test(&mut self, taint: Taint) -> Formula {
+    pub fn new_test(&mut self, taint: Taint<'a>) -> Formula {
         self.test_like(None, taint)
     }
 
-    fn test_like(&mut self, likeness: Option<u64>, taint: Taint) -> Formula {
+    fn test_like(&mut self, likeness: Option<u64>, taint: Taint<'a>) -> Formula {
         self.trace.usage.consumed |= taint.options;
         self.logic.test(Test {
             taint,
@@ -42,7 +42,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The atom for a question that has this identity.
-    pub fn question(&mut self, identity: Identity, taint: Taint) -> Cond {
+    pub fn question(&mut self, identity: Identity, taint: Taint<'a>) -> Cond {
         if let Some(known) = self.known.get(&identity.exact) {
             return Cond::both(known.truthy);
         }

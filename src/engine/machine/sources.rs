@@ -21,9 +21,9 @@ fn is_connection(value: Val) -> bool {
 }
 
 /// One walk through values, which sums up what they were made from.
-struct Walk {
+struct Walk<'a> {
     identity: Identity,
-    taint: Taint,
+    taint: Taint<'a>,
     number: u32,
     /// How many more values it may visit.
     allowance: u32,
@@ -32,7 +32,7 @@ struct Walk {
 }
 
 impl<'a> Machine<'a> {
-    pub fn link(&mut self, taint: Taint, link: Link<'a>) -> Taint {
+    pub fn link(&mut self, taint: Taint<'a>, link: Link<'a>) -> Taint<'a> {
         if self.purpose != Purpose::Facts {
             return taint;
         }
@@ -44,7 +44,7 @@ impl<'a> Machine<'a> {
     }
 
     #[inline]
-    pub fn join(&mut self, a: Taint, b: Taint) -> Taint {
+    pub fn join(&mut self, a: Taint<'a>, b: Taint<'a>) -> Taint<'a> {
         if a.covers(b) {
             return a;
         }
@@ -62,7 +62,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Records that a taint passes the current site, and what it gains there.
-    pub fn through(&mut self, from: Taint, passage: Passage<'a>, gained: Flags) -> Taint {
+    pub fn through(&mut self, from: Taint<'a>, passage: Passage<'a>, gained: Flags) -> Taint<'a> {
         self.link(
             from.with(gained),
             Link::Through {
@@ -73,7 +73,7 @@ impl<'a> Machine<'a> {
         )
     }
 
-    pub fn taint(&mut self, value: Val<'a>) -> Taint {
+    pub fn taint(&mut self, value: Val<'a>) -> Taint<'a> {
         self.sources(Identity::of(0), [value]).1
     }
 
@@ -82,7 +82,7 @@ impl<'a> Machine<'a> {
         &mut self,
         seed: Identity,
         values: impl IntoIterator<Item = Val<'a>>,
-    ) -> (Identity, Taint) {
+    ) -> (Identity, Taint<'a>) {
         let allowance = match self.purpose {
             Purpose::Effects => limits::WALKED,
             Purpose::Facts => limits::WALKED_FOR_FACTS,
@@ -129,7 +129,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The taint of alternatives that are too many to tell apart.
-    pub fn skim(&mut self, value: Val<'a>, paths: Cond) -> Taint {
+    pub fn skim(&mut self, value: Val<'a>, paths: Cond) -> Taint<'a> {
         if self.purpose != Purpose::Facts {
             return Taint::default();
         }
@@ -138,7 +138,7 @@ impl<'a> Machine<'a> {
         walk.taint
     }
 
-    fn start_walk(&mut self, identity: Identity, allowance: u32) -> Walk {
+    fn start_walk(&mut self, identity: Identity, allowance: u32) -> Walk<'a> {
         self.walk += 1;
         Walk {
             identity,
@@ -149,7 +149,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn visit(&mut self, walk: &mut Walk, value: Val<'a>, paths: Cond, depth: u32) {
+    fn visit(&mut self, walk: &mut Walk<'a>, value: Val<'a>, paths: Cond, depth: u32) {
         walk.is_light |= self.purpose == Purpose::Facts
             && walk.allowance < limits::WALKED_FOR_FACTS - limits::WALKED_EXACTLY;
         if self.spent() > limits::MODULE_STEPS {
@@ -228,7 +228,7 @@ impl<'a> Machine<'a> {
 
     fn visit_choice(
         &mut self,
-        walk: &mut Walk,
+        walk: &mut Walk<'a>,
         value: Val<'a>,
         modal: bool,
         paths: Cond,
@@ -278,7 +278,7 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn visit_object(&mut self, walk: &mut Walk, object: &'a Object<'a>, paths: Cond, depth: u32) {
+    fn visit_object(&mut self, walk: &mut Walk<'a>, object: &'a Object<'a>, paths: Cond, depth: u32) {
         // A module is handed to calls for its methods, not for the options that it holds.
         let is_service = object.class().is_some_and(|class| {
             class.foreign.is_some()

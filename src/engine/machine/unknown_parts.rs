@@ -80,7 +80,7 @@ impl<'a> Machine<'a> {
     }
 
     /// What any part of an unknown value may depend on.
-    pub fn taint_of_parts(&mut self, whole: &'a Unknown<'a>) -> Taint {
+    pub fn taint_of_parts(&mut self, whole: &'a Unknown<'a>) -> Taint<'a> {
         let mut taint = whole.taint;
         // What is stored under a constant key is listed by itself.
         for entry in self

@@ -159,7 +159,7 @@ impl<'a> Machine<'a> {
             self.control(self.path, list.born)
         };
         let taint = self.join(taint, control);
-        if taint.options != 0 {
+        if !taint.options.is_empty() {
             self.add(
                 list,
                 Entry {

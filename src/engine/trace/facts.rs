@@ -1,6 +1,6 @@
 //! The facts that a run returns, each with what it depends on.
 
-use crate::engine::domain::{Here, Taint};
+use crate::engine::domain::{Here, OptionSet, Taint};
 
 /// One top-level fact, over all the exits that return it.
 #[derive(Clone, Copy)]
@@ -9,9 +9,9 @@ pub struct Fact<'a> {
     pub name: Option<&'a str>,
     pub here: Here<'a>,
     /// What its value, or its name, depends on.
-    pub taint: Taint,
+    pub taint: Taint<'a>,
     /// What decides whether it is there.
-    pub presence: Taint,
+    pub presence: Taint<'a>,
     /// Its value is one of several constant texts, such as a word for what was done.
     pub is_a_word: bool,
 }
@@ -23,11 +23,11 @@ pub struct Facts<'a> {
     /// Those of a run that leaves each switch and choice at its default, if that gives any.
     pub by_default: Vec<Fact<'a>>,
     /// What decides whether there are facts at all.
-    pub presence: Taint,
+    pub presence: Taint<'a>,
     /// A key such as `uptime` or `pid`, at any depth, whose value is read from somewhere.
     pub moving_key: Option<(&'a str, Here<'a>)>,
-    /// The options that decide whether the module writes, as bits.
-    pub acting_options: u64,
+    /// The options that decide whether the module writes.
+    pub acting_options: OptionSet<'a>,
     /// The run was one for facts, and came to its end.
     pub is_complete: bool,
 }

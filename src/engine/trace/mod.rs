@@ -262,7 +262,7 @@ pub struct Trace<'a> {
     /// Where the run ended, and whether some path was still going on.
     pub end: Option<(Here<'a>, bool)>,
     pub options: Vec<TracedOption<'a>>,
-    pub roles: Roles,
+    pub roles: Roles<'a>,
     pub forks: u32,
     /// The combinations of options that Ansible refuses.
     pub refused: Vec<Formula>,
@@ -273,7 +273,7 @@ pub struct Trace<'a> {
 }
 
 impl<'a> Trace<'a> {
-    pub fn last_link(&self, taint: Taint) -> Option<&Link<'a>> {
+    pub fn last_link(&self, taint: Taint<'a>) -> Option<&Link<'a>> {
         self.links.get((taint.link as usize).checked_sub(1)?)
     }
 

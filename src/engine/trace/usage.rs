@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::behaviour::Stray;
-use crate::engine::domain::{Here, Object, Val};
+use crate::engine::domain::{OptionSet, Here, Object, Val};
 use crate::engine::logic::Cond;
 use crate::syntax::ir::{ExprId, Program};
 
@@ -20,8 +20,8 @@ pub struct Usage<'a> {
     pub has_walked_options: bool,
     /// An option was looked up by an unknown name, or something went through a task's arguments.
     pub may_read_any_option: bool,
-    /// The options, as bits, whose values were tested or computed with.
-    pub consumed: u64,
+    /// The options whose values were tested or computed with.
+    pub consumed: OptionSet<'a>,
     pub undeclared: Vec<Undeclared<'a>>,
     pub comparisons: Vec<Compared<'a>>,
     /// `required_if` and the like.

@@ -4,7 +4,7 @@ use std::ptr;
 
 use rustc_hash::FxHashSet;
 
-use crate::engine::domain::{Object, Sort, Val};
+use crate::engine::domain::{Object, OptionSet, Sort, Val};
 use crate::engine::machine::Machine;
 use crate::engine::trace::Recipient;
 
@@ -12,8 +12,8 @@ use crate::engine::trace::Recipient;
 pub struct Reach<'a> {
     /// It can read every option.
     pub has_options: bool,
-    /// The options, as bits, whose values it has.
-    pub option_values: u64,
+    /// The options whose values it has.
+    pub option_values: OptionSet<'a>,
     /// Unknown code has the `AnsibleModule`, and so may end the run with a result of its own.
     pub has_module: bool,
     /// The options that described calls read from the module.
@@ -61,8 +61,8 @@ impl<'a> Reach<'a> {
         reach
     }
 
-    /// The options, as bits, whose values are part of a result.
-    pub fn options_in_results(machine: &Machine<'a>) -> u64 {
+    /// The options whose values are part of a result.
+    pub fn options_in_results(machine: &Machine<'a>) -> OptionSet<'a> {
         let mut reach = Self::default();
         let exits = machine.trace.exits.iter();
         let mut pending: Vec<_> = exits.map(|exit| Val::Object(exit.result)).collect();

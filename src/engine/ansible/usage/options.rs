@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::handed::Reach;
 use crate::behaviour::Stray;
-use crate::engine::domain::{ANY_OPTION, Site, Val, bit};
+use crate::engine::domain::{ANY_OPTION, Site, Val};
 use crate::engine::machine::Machine;
 use crate::engine::trace::{Compared, StrayUse, Undeclared, Unread};
 use crate::syntax::ir::{Expr, ExprId, Role};
@@ -39,7 +39,7 @@ impl<'a> Machine<'a> {
             true => {
                 self.trace.usage.consumed | reach.option_values | Reach::options_in_results(self)
             }
-            false => 0,
+            false => Default::default(),
         };
         let mut constrained = FxHashSet::default();
         for constraint in self.trace.usage.constraints.clone() {
@@ -49,7 +49,7 @@ impl<'a> Machine<'a> {
             let (name, site) = (self.options[index].name, self.options[index].site);
             if name == ANY_OPTION
                 || is_read(self, name)
-                || consumed & bit(index) != 0
+                || consumed.contains(index)
                 || is_walked && site.program.mentions(name) != 1
             {
                 continue;

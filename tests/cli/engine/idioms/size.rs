@@ -251,3 +251,24 @@ module.exit_json()
     ];
     assert_rules(&code, &rows);
 }
+
+#[test]
+fn options_are_told_apart_however_many_there_are() {
+    let earlier = lines(200, |number| format!("o{number}={{}}, "));
+    let code = format!(
+        "import os
+from ansible.module_utils.basic import AnsibleModule
+module = AnsibleModule(dict({earlier}folder={{}}, timeout={{}}), supports_check_mode=True)
+module.exit_json(ansible_facts={{'acme': HOLE}})
+"
+    );
+    let rows = [
+        ("os.listdir(module.params['folder'])", "folder"),
+        ("[module.params['o63'], module.params['o130']]", "o130, o63"),
+        (
+            "os.listdir('/a' if module.params['timeout'] else '/b')",
+            "none",
+        ),
+    ];
+    assert_shaping(&code, &rows);
+}
