@@ -56,6 +56,7 @@ library:
     - {model: python.chained, names: [itertools.chain]}
     - {model: python.ordered_dict, names: [collections.OrderedDict, collections.abc.Mapping, collections.abc.MutableMapping]}
     - {model: python.deque, names: [collections.deque]}
+    - {model: python.inserted, names: [heapq.heappush, bisect.insort, bisect.insort_left, bisect.insort_right]}
     - {model: python.item_getter, names: [operator.itemgetter]}
     - {model: python.lines_of, names: [fileinput.input, fileinput.FileInput]}
     - {model: python.ExitStack, names: [contextlib.ExitStack]}

@@ -55,6 +55,10 @@ def deque(values: Any = (), maxlen: Any = None) -> Any:
     return list(values) if maxlen is None else list(values)[maxlen:]
 
 
+def inserted(members: Any, member: Any, *args: Any, **kwargs: Any) -> None:
+    members.append(member)
+
+
 def item_getter(*keys: Any) -> Any:
     return lambda whole: whole[keys[0]] if len(keys) == 1 else tuple([whole[key] for key in keys])
 

@@ -80,11 +80,11 @@ pub fn questions(rule: &str) -> Questions {
     match rule {
         changed_not_reported::RULE => Questions::UNREPORTED_WRITES,
         option_unused::RULE => Questions::UNREAD_OPTIONS,
+        result_never_returned::RULE => Questions::LACKING_RESULTS,
         info_without_suffix::RULE => Questions::CLAIMS,
-        diff_mode_docs::RULE
-        | option_unknown::RULE
-        | result_never_returned::RULE
-        | result_undocumented::RULE => Questions::WHOLE_RUN,
+        diff_mode_docs::RULE | option_unknown::RULE | result_undocumented::RULE => {
+            Questions::WHOLE_RUN
+        }
         _ => Questions::default(),
     }
 }

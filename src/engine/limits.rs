@@ -1,7 +1,11 @@
-//! The engine's limits. They count steps, never time, so that results repeat. Each belongs to one
-//! call, loop, value or condition: none depends on what the module has cost so far.
+//! The engine's limits. They count steps and forks (see `Machine::forks`), never time, so that
+//! results repeat. Apart from the two for a whole module, each belongs to one call, loop, value or
+//! question.
 
-// Summaries. They count forks (see `Machine::forks`), and each leaves a gap at its place.
+/// A run that follows everything is given up after this many forks, and made again with summaries.
+pub const MODULE_FORKS: u32 = 100_000;
+
+// Summaries, in such a second run. They count forks, and each leaves a gap at its place.
 
 /// A call that only computes is left after this many, and its result taken as unknown.
 pub const HELPER_FORKS: u32 = 200;
@@ -19,8 +23,6 @@ pub const CHEAP_PASS: u32 = 6;
 pub const LOOP_FORKS_OF_FACTS: u32 = 10_000;
 /// What is left of a deep copy after this many is unknown.
 pub const COPY_FORKS: u32 = 2_000;
-/// A second run, without summaries, is given up after this many.
-pub const RERUN_FORKS: u32 = 20_000;
 /// So few constants are likely the words of a command, each of which counts.
 pub const FEW_NAMES: usize = 8;
 
@@ -64,6 +66,8 @@ pub const FACTS_GROWTH: u16 = 256;
 
 // Values. Past one of these a value is unknown, and so stands for all that it could have been.
 
+/// Passes of a loop over unknown members, and of one inside such a loop. Any deeper one gets one.
+pub const PASSES: [usize; 2] = [4, 2];
 /// Choices of an option that are spelt out.
 pub const SPELT_CHOICES: usize = 128;
 /// Links of a chain of plain data that are followed. The older ones are merged into one value.
@@ -87,7 +91,9 @@ pub const PICKED_MEMBERS: usize = 8;
 pub const VALUE_DEPTH: u32 = 8;
 /// Values that one such search visits in a run for effects.
 pub const WALKED: u32 = 40;
-/// The same in a run for facts, and how many of them it visits with their exact paths.
+/// Searches of that kind inside one another.
+pub const NESTED_WALKS: u32 = 4;
+/// Values that one visits in a run for facts, and how many of them it visits with their exact paths.
 pub const WALKED_FOR_FACTS: u32 = 20_000;
 pub const WALKED_EXACTLY: u32 = 500;
 /// The length of a string that is still built from constants.
@@ -111,7 +117,7 @@ pub const OPTION_PROOF: u32 = 10_000;
 /// The same where a finding rests on the answer.
 pub const LARGE_PROOF: u32 = 50_000;
 /// Gates that one comparison of the two modes may visit in all.
-pub const COMPARISON: u32 = 150_000;
+pub const COMPARISON: u32 = 600_000;
 /// The same for whether a wrong report needs one value of an option.
 pub const COMPARISON_FOR_OPTION: u32 = 15_000;
 /// Disagreements of the two modes that are tried, and turn out to have an excuse.

@@ -9,35 +9,18 @@ mod limits;
 mod logic;
 mod machine;
 mod python;
+mod runs;
 mod subject;
 mod trace;
 mod triage;
 
-use std::cell::RefCell;
-use std::sync::LazyLock;
-
-use bumpalo::Bump;
-
-use self::conclude::Inquiry;
-use self::domain::Frame;
-use self::machine::{Machine, Purpose};
+use self::machine::Purpose;
+use self::runs::Runs;
 pub use self::subject::{
     Argument, Expected, File, Import, Programs, Questions, Subject, TaskArguments, any_import,
 };
 use crate::behaviour::{Behaviour, CheckModeWrites, ReturnsFacts};
 use crate::library::Library;
-
-thread_local! {
-    /// Reused from module to module, so that its pages stay warm.
-    static ARENA: RefCell<Bump> = RefCell::new(Bump::new());
-}
-
-/// An arena that one huge module has grown past this is given back.
-const KEPT_BYTES: usize = 16 << 20;
-
-/// Turns triage and summaries off, so that a test can show that they change no finding.
-static FOLLOWS_EVERYTHING: LazyLock<bool> =
-    LazyLock::new(|| std::env::var_os("FACTLINT_FOLLOW_EVERYTHING").is_some());
 
 pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) -> Behaviour {
     let Some(entry) = subject.action.or(subject.code) else {
@@ -47,53 +30,29 @@ pub fn analyse(subject: &Subject, programs: &dyn Programs, library: &Library) ->
             ..Behaviour::default()
         };
     };
-    let mut arena = ARENA.take();
-    let run = |purpose, summarises: bool| {
-        let mut machine = Machine::new(
-            &arena,
-            subject,
-            programs,
-            library,
-            purpose,
-            Frame::of_file(&arena, entry),
-        );
-        machine.summarises = summarises && !*FOLLOWS_EVERYTHING;
-        if !summarises {
-            machine.most_forks = limits::RERUN_FORKS;
-        }
-        machine.run_task();
-        machine.finish()
+    let mut runs = Runs {
+        subject,
+        programs,
+        library,
+        entry,
+        is_too_large: false,
     };
-    let (trace, logic) = run(Purpose::Effects, true);
-    let mut effects = Inquiry::new(&trace, logic, subject, programs, library);
-    let (mut behaviour, mut reason) = effects.behaviour();
-    if let Some(doubts) = effects.doubts_from_summaries(&mut behaviour)
-        && trace.forks <= limits::RERUN_FORKS
-        && let (trace, logic) = run(Purpose::Effects, false)
-        && !trace.is_past_a_limit()
-    {
-        Inquiry::new(&trace, logic, subject, programs, library).settle(doubts, &mut behaviour);
-    }
-    let has_facts = behaviour.returns_facts == ReturnsFacts::Yes;
-    // A run for facts keeps more values apart, and so may find the key that the first one lost.
-    if has_facts || trace.has_lost_results() && triage::spells_the_key_itself(subject) {
-        let (trace, logic) = run(Purpose::Facts, true);
-        let inquiry = Inquiry::new(&trace, logic, subject, programs, library);
-        behaviour.facts = inquiry.facts(&mut behaviour.notes);
-    }
-    if has_facts && behaviour.facts.is_none() {
-        behaviour.facts = effects.facts(&mut behaviour.notes);
-    }
-    if behaviour.facts.is_some() {
-        (behaviour.returns_facts, reason) = (ReturnsFacts::Yes, None);
+    let (mut behaviour, mut reason, may_have_facts, rough_facts) =
+        runs.conclude(Purpose::Effects, |inquiry| {
+            let (behaviour, reason) = inquiry.behaviour();
+            let has_facts = behaviour.returns_facts == ReturnsFacts::Yes;
+            // A run for facts keeps more values apart, and so may find a key that this one lost.
+            let may_have_facts =
+                has_facts || inquiry.has_lost_results() && triage::spells_the_key_itself(subject);
+            let rough_facts = has_facts.then(|| inquiry.facts()).flatten();
+            (behaviour, reason, may_have_facts, rough_facts)
+        });
+    let facts = may_have_facts.then(|| runs.conclude(Purpose::Facts, |inquiry| inquiry.facts()));
+    if let Some((facts, notes)) = facts.flatten().or(rough_facts) {
+        behaviour.notes.extend(notes);
+        (behaviour.returns_facts, behaviour.facts, reason) = (ReturnsFacts::Yes, Some(facts), None);
     }
     let reason = reason.map(|reason| format!("returns_facts: {reason}"));
     behaviour.notes.splice(..0, reason);
-    drop(effects);
-    drop(trace);
-    if arena.allocated_bytes() <= KEPT_BYTES {
-        arena.reset();
-        ARENA.set(arena);
-    }
     behaviour
 }

@@ -89,6 +89,8 @@ pub struct Questions {
     pub claims: bool,
     pub unread_options: bool,
     pub unreported_writes: bool,
+    /// Whether some success lacks a result that every one should have.
+    pub lacking_results: bool,
 }
 
 impl Questions {
@@ -97,6 +99,7 @@ impl Questions {
         claims: false,
         unread_options: false,
         unreported_writes: false,
+        lacking_results: false,
     };
     pub const CLAIMS: Self = Self {
         claims: true,
@@ -110,6 +113,10 @@ impl Questions {
         unreported_writes: true,
         ..Self::WHOLE_RUN
     };
+    pub const LACKING_RESULTS: Self = Self {
+        lacking_results: true,
+        ..Self::WHOLE_RUN
+    };
 
     pub fn and(self, other: Self) -> Self {
         Self {
@@ -117,6 +124,7 @@ impl Questions {
             claims: self.claims || other.claims,
             unread_options: self.unread_options || other.unread_options,
             unreported_writes: self.unreported_writes || other.unreported_writes,
+            lacking_results: self.lacking_results || other.lacking_results,
         }
     }
 }

@@ -92,7 +92,7 @@ impl<'a> Machine<'a> {
         if check == Formula::FALSE
             && self.given.is_none()
             && !self.subject.questions.whole_run
-            && self.summarises
+            && self.triages
             && is_only_path
             && !self.needs_real_run()
         {

@@ -122,9 +122,11 @@ impl<'a> Machine<'a> {
         let effects = self.trace.effects.iter();
         let paths: Vec<_> = effects.map(|effect| effect.paths.real).collect();
         let tests = self.logic.tests_in(&paths, &Example::default());
-        tests.into_iter().fold(OptionSet::default(), |options, atom| {
-            options | self.taint_of_atom(atom).options
-        })
+        tests
+            .into_iter()
+            .fold(OptionSet::default(), |options, atom| {
+                options | self.taint_of_atom(atom).options
+            })
     }
 
     fn by_default(

@@ -1,8 +1,8 @@
 //! A module's options: their declarations, their values, and what they are for.
 
 use crate::engine::domain::{
-    ANY_OPTION, Builtin, Declared, Entry, Flags, Here, Identity, Object, OptionSet, Passage, Site, Sort,
-    Taint, Unknown, Val,
+    ANY_OPTION, Builtin, Declared, Entry, Flags, Here, Identity, Object, OptionSet, Passage, Site,
+    Sort, Taint, Unknown, Val,
 };
 use crate::engine::limits;
 use crate::engine::logic::Cond;

@@ -10,7 +10,6 @@ impl<'a> Machine<'a> {
     pub fn finish(mut self) -> (Trace<'a>, Logic<Test<'a>>) {
         let halted = self.trace.halted.take();
         self.trace.end = Some((self.here, !self.path.is_never()));
-        self.trace.forks = self.forks;
         self.refuel();
         // Looking at values can add to the gaps, which by now say nothing about the module's code.
         let gaps = self.trace.gaps.len();
@@ -39,6 +38,9 @@ impl<'a> Machine<'a> {
             });
         }
         self.trace.gaps.truncate(gaps);
+        if halted.is_none() {
+            self.look_into_unentered();
+        }
         (self.trace.roles, self.trace.halted) = (self.roles, halted);
         (self.trace, self.logic)
     }

@@ -8,8 +8,8 @@ use crate::engine::domain::{Flags, Link, OptionSet, Passage, Taint};
 use crate::engine::trace::Fact;
 
 impl<'a> Inquiry<'_, 'a> {
-    /// Adds the reason for each `unknown` to the notes.
-    pub fn facts(&self, notes: &mut Vec<String>) -> Option<Facts> {
+    /// With the reason for each `unknown` among them.
+    pub fn facts(&self) -> Option<(Facts, Vec<String>)> {
         let traced = self.trace.facts.as_ref()?;
         let (facts, whole, acting) = (&traced.all, traced.presence, traced.acting_options);
         let is_complete = traced.is_complete && !self.trace.is_past_a_limit();
@@ -75,12 +75,8 @@ impl<'a> Inquiry<'_, 'a> {
             ("scope", scope == Scope::Unknown),
             ("stability", stability == Stability::Unknown),
         ];
-        notes.extend(
-            unknown
-                .iter()
-                .filter(|field| field.1)
-                .map(|field| format!("{}: {cause}", field.0)),
-        );
+        let unknown = unknown.iter().filter(|field| field.1);
+        let notes = unknown.map(|field| format!("{}: {cause}", field.0));
 
         let keys = sorted(facts.iter().map(|fact| Named {
             name: fact.name.unwrap_or("*").to_owned(),
@@ -91,7 +87,7 @@ impl<'a> Inquiry<'_, 'a> {
         } else {
             Trail::new()
         };
-        Some(Facts {
+        let facts = Facts {
             returned,
             keys,
             options,
@@ -100,10 +96,16 @@ impl<'a> Inquiry<'_, 'a> {
             external,
             stability,
             volatile,
-        })
+        };
+        Some((facts, notes.collect()))
     }
 
-    fn shaping(&self, facts: &[Fact<'a>], selecting: OptionSet<'a>, acting: OptionSet<'a>) -> Vec<Shaping> {
+    fn shaping(
+        &self,
+        facts: &[Fact<'a>],
+        selecting: OptionSet<'a>,
+        acting: OptionSet<'a>,
+    ) -> Vec<Shaping> {
         // A key such as `gather_subset` only records which other keys were asked for.
         let is_record = |fact: &Fact<'a>| {
             let selects = |other: &Fact<'a>| {

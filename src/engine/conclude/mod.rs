@@ -9,7 +9,6 @@ mod facts;
 mod paths;
 mod promises;
 mod results;
-mod second_run;
 mod suspects;
 mod switches;
 mod ways;

@@ -2,6 +2,8 @@
 
 use std::ptr;
 
+use rustc_hash::FxHashMap;
+
 use super::paths::Avoiding;
 use super::{Inquiry, sorted};
 use crate::behaviour::{Named, ReadingChoice, ReturnsFacts, Trail};
@@ -54,12 +56,23 @@ impl Inquiry<'_, '_> {
         (ReturnsFacts::Unknown, Some(reason))
     }
 
+    /// Whether some of what the module returns was not followed.
+    pub fn has_lost_results(&self) -> bool {
+        let mut keys = self.trace.result_keys.iter();
+        self.trace.is_past_a_limit() || keys.any(|key| matches!(key.key, Val::Unknown(_)))
+    }
+
     /// The keys other than the facts, without those that are only stored on the way to a failure.
     pub(super) fn results(&mut self) -> Vec<Named> {
-        let mut found = rustc_hash::FxHashMap::default();
+        let mut found = FxHashMap::default();
+        // Most keys of one result are present on the same paths.
+        let mut answers = FxHashMap::default();
         for key in &self.trace.result_keys {
             let name = key.key.as_str().unwrap_or("*");
-            if name != FACTS_KEY && !found.contains_key(name) && self.can_succeed_on(key.present) {
+            if name != FACTS_KEY
+                && !found.contains_key(name)
+                && *(answers.entry(key.present)).or_insert_with(|| self.can_succeed_on(key.present))
+            {
                 found.insert(name, key.here);
             }
         }

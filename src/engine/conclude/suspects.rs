@@ -268,7 +268,9 @@ impl<'t, 'a> Inquiry<'t, 'a> {
     pub(super) fn needs_environment(&mut self, effect: &Effect<'a>) -> bool {
         let made = effect.anywhere();
         let is_variable = |test: &Test| {
-            test.taint.has(Flags::ENVIRONMENT) && test.taint.options.is_empty() && !test.is_exception
+            test.taint.has(Flags::ENVIRONMENT)
+                && test.taint.options.is_empty()
+                && !test.is_exception
         };
         if !self
             .logic

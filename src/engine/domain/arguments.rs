@@ -8,6 +8,8 @@ use super::value::{Entry, Val};
 pub struct Arguments<'a> {
     pub positional: SmallVec<[Val<'a>; 4]>,
     pub keyed: SmallVec<[Entry<'a>; 2]>,
+    /// Where the entries of `**mapping` start among the keyed ones.
+    pub first_spread: Option<usize>,
     /// Members that follow the positional ones, and whose number is not known.
     pub rest: Vec<Entry<'a>>,
 }

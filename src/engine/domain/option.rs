@@ -31,4 +31,3 @@ pub struct Roles<'a> {
     /// The options that have gone into a write, and so are only read back afterwards.
     pub written: OptionSet<'a>,
 }
-

@@ -116,7 +116,8 @@ impl<'a> Taint<'a> {
 
     /// Whether the user alone decides it.
     pub fn is_input(self) -> bool {
-        !self.options.is_empty() && self.without(Flags::CONNECTION | Flags::NESTED).flags == Flags::NONE
+        !self.options.is_empty()
+            && self.without(Flags::CONNECTION | Flags::NESTED).flags == Flags::NONE
     }
 }
 

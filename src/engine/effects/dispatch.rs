@@ -109,6 +109,7 @@ impl<'a> Machine<'a> {
             });
         }
         self.note_arguments(described, arguments);
+        self.note_callbacks(arguments);
         self.note_settings_among(arguments);
         // A cursor holds only the answer to its latest query.
         let is_query = described.is_some_and(|call| call.does == Does::Query);
@@ -179,7 +180,11 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn inputs(&mut self, callee: &'a Unknown<'a>, arguments: &Arguments<'a>) -> (Identity, Taint<'a>) {
+    fn inputs(
+        &mut self,
+        callee: &'a Unknown<'a>,
+        arguments: &Arguments<'a>,
+    ) -> (Identity, Taint<'a>) {
         let library = self.library;
         let is_input = |entry: &&Entry| !entry.is_tuning(library);
         let keyed = arguments
@@ -315,7 +320,7 @@ impl<'a> Machine<'a> {
                 self.judge_write(call, invocation);
                 // What `set_mode_if_different` gives is no matter of the options alone.
                 let origin = origin_flags(call.origin.or(Some(Origin::Host)), call.volatile);
-                self.outcome(plain, gained | origin)
+                self.outcome(plain, origin)
             }
             Does::Run => self.run_command(call, invocation, plain),
             Does::Request => self.request(call.method.as_deref(), invocation, sort),
@@ -421,7 +426,9 @@ impl<'a> Machine<'a> {
     /// need that. What follows from an option stays one value, so that tests of it agree.
     fn identity_of_made(&mut self, made: Unknown<'a>) -> Identity {
         match self.purpose {
-            Purpose::Facts if made.taint.options.is_empty() => made.identity.instance(self.next_serial()),
+            Purpose::Facts if made.taint.options.is_empty() => {
+                made.identity.instance(self.next_serial())
+            }
             _ => made.identity,
         }
     }

@@ -370,8 +370,15 @@ impl<'a> Machine<'a> {
             .keyed
             .iter()
             .filter(|entry| entry.key.as_str() == Some(name));
-        if let Some(entry) = given.clone().find(|entry| entry.present == Cond::ALWAYS) {
-            return entry.value;
+        let is_sure =
+            |entry: &Entry| entry.present == Cond::ALWAYS && entry.key.as_str() == Some(name);
+        if let Some(position) = arguments.keyed.iter().position(is_sure) {
+            // A keyword that the call spells cannot be given again.
+            let later = match arguments.first_spread {
+                Some(first) if first <= position => &arguments.keyed[position + 1..],
+                _ => &[],
+            };
+            return self.value_after(arguments.keyed[position], later);
         }
         let mut value = self.default(function, index);
         for entry in arguments

@@ -327,7 +327,8 @@ impl<'a> Machine<'a> {
         name: &'a str,
     ) -> (Cond, Val<'a>) {
         let this = Val::Object(instance);
-        let own = self.entry_named(instance, name);
+        let position = self.position_of(instance, Val::Str(name));
+        let own = position.map(|position| self.current_entry(instance, position));
         let own = own.map(|entry| (entry.present, entry.value));
         let (present, value) = own.unwrap_or((Cond::NEVER, Val::Unbound));
         if instance.open.get() && matches!(value, Val::None) {
@@ -462,7 +463,7 @@ impl<'a> Machine<'a> {
             let is_attribute = |entry: &&Entry<'a>| {
                 entry.key.as_str() == Some(name) && !self.library.is_data_method(name)
             };
-            overlay.entries.borrow().iter().find(is_attribute).copied()
+            overlay.entries.borrow().iter().rfind(is_attribute).copied()
         });
         stored.map_or(own, |stored| self.choice(stored.present, stored.value, own))
     }

@@ -2,7 +2,7 @@
 
 use crate::engine::domain::{Builtin, Flags, Frame, Identity, Sort, Taint, Test, Unknown, Val};
 use crate::engine::logic::{Cond, Formula};
-use crate::engine::machine::{Attempt, Machine, Purpose};
+use crate::engine::machine::{Attempt, Branch, Machine, Purpose};
 use crate::engine::trace::Failure;
 use crate::syntax::ir::{Block, Expr, ExprId, Handler, Item, Program, Rows, Stmt};
 
@@ -86,6 +86,12 @@ impl<'a> Machine<'a> {
                 exception =
                     Some(exception.map_or(raised, |other| self.choice(raised_on, raised, other)));
             }
+            self.path = before;
+            self.note_branch(
+                Branch::to_handler(handler),
+                exception.is_some(),
+                handler.body,
+            );
             let Some(exception) = exception else { continue };
             self.path = self.logic.lightened(paths, before);
             if let Some(target) = handler.target {
@@ -201,6 +207,7 @@ impl<'a> Machine<'a> {
         if risked_on == Formula::FALSE {
             return;
         }
+        self.note_branch(Branch::to_handler(handler), true, handler.body);
         let raises = self.exception_test(Taint::default());
         let raised = self.logic.all(risked_on, raises);
         let paths = Cond::both(raised);

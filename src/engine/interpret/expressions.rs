@@ -221,6 +221,7 @@ impl<'a> Machine<'a> {
                 Item::SpreadKeyed(mapping) => {
                     let mapping = self.eval(mapping);
                     self.at(id);
+                    arguments.first_spread.get_or_insert(arguments.keyed.len());
                     arguments.keyed.extend(self.pairs(mapping));
                 }
             }

@@ -38,18 +38,35 @@ impl<'a> Machine<'a> {
     }
 
     fn visit_member(&mut self, member: Entry<'a>, target: ExprId, body: Block) {
-        let carried = member.many.then(|| self.before_pass(body));
+        let carried = (member.many && self.passes() > 1).then(|| self.before_passes(body));
         self.pass(member, target, body);
-        let has_moved = carried.is_some_and(|carried| self.has_moved(&carried));
-        if let Some(another) = self.second_member(member, has_moved) {
-            self.pass(another, target, body);
+        let Some(mut carried) = carried else { return };
+        let mut latest = member;
+        for number in 1..self.passes() {
+            // Both are asked, since each keeps track of what it has seen.
+            let is_needed = self.has_moved(&mut carried) | self.may_set_more_flags(&mut carried);
+            // What one pass leaves for the next, as a parser's current section, may be part of a
+            // fact even where no test depends on it.
+            let is_data = matches!(member.value, Val::Unknown(data) if !data.taint.is_input());
+            if !is_needed && !(number == 1 && is_data && self.purpose == Purpose::Facts) {
+                break;
+            }
+            latest = self.next_member(latest);
+            self.pass(latest, target, body);
         }
+    }
+
+    /// The most passes that a loop over unknown members gets. Those of nested loops multiply.
+    fn passes(&self) -> usize {
+        let passes = limits::PASSES.get(self.loop_depth as usize);
+        passes.copied().unwrap_or(1)
     }
 
     /// Whether one pass may stand for the rest of a costly loop, whose `done` passes have only
     /// computed. A member that is a function, or one of a few words of a command, is never merged.
     fn may_merge(&self, rest: &[Entry<'a>], done: usize, start: Mark) -> bool {
         let now = self.mark();
+        // Loops that copy options into attributes are cheap, and the rest of the run needs them.
         // Loops that copy options into attributes are cheap, and the rest of the run needs them.
         let allowed = match self.purpose {
             Purpose::Effects => limits::LOOP_FORKS + limits::CHEAP_PASS * done as u32,
@@ -85,36 +102,28 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// A second pass shows what one pass leaves for the next, as a parser's current section. That
-    /// may be part of a fact even where no test depends on it.
-    fn second_member(&mut self, first: Entry<'a>, has_moved: bool) -> Option<Entry<'a>> {
-        if !first.many || self.loop_depth > 1 || !has_moved && self.purpose != Purpose::Facts {
-            return None;
-        }
-        let (identity, taint, value) = match first.value {
-            Val::Unknown(unknown) if has_moved || !unknown.taint.is_input() => {
+    /// Another unknown member, which is there only if the last one is.
+    fn next_member(&mut self, last: Entry<'a>) -> Entry<'a> {
+        let (identity, taint, value) = match last.value {
+            Val::Unknown(unknown) => {
                 let identity = unknown.identity.instance(1);
-                (
+                let value = self.unknown(Unknown {
                     identity,
-                    unknown.taint,
-                    self.unknown(Unknown {
-                        identity,
-                        ..*unknown
-                    }),
-                )
+                    ..*unknown
+                });
+                (identity, unknown.taint, value)
             }
-            value if has_moved => {
+            value => {
                 let (identity, taint) = self.sources(Identity::of("member"), [value]);
                 (identity, taint, value)
             }
-            _ => return None,
         };
         let more = self.question(identity.with(Identity::of("more")), taint);
-        Some(Entry {
+        Entry {
             value,
-            present: self.logic.and(first.present, more),
-            ..first
-        })
+            present: self.logic.and(last.present, more),
+            ..last
+        }
     }
 
     fn pass(&mut self, member: Entry<'a>, target: ExprId, body: Block) {
@@ -173,7 +182,7 @@ impl<'a> Machine<'a> {
     /// it leaves something that the next one tests.
     fn repeat(&mut self, test: Option<ExprId>, body: Block, otherwise: Block) {
         self.looping(otherwise, |machine| {
-            let (since, carried) = (machine.departures, machine.before_pass(body));
+            let (since, mut carried) = (machine.departures, machine.before_passes(body));
             let pass = |machine: &mut Self| {
                 let goes_on = test.map_or(Cond::ALWAYS, |test| machine.test(test));
                 machine.when(goes_on, |machine| {
@@ -183,7 +192,10 @@ impl<'a> Machine<'a> {
                 });
             };
             pass(machine);
-            if machine.loop_depth <= 1 && !machine.is_dead() && machine.has_moved(&carried) {
+            for _ in 1..machine.passes() {
+                if machine.is_dead() || !machine.has_moved(&mut carried) {
+                    break;
+                }
                 pass(machine);
             }
             // The pass that was run is the last one, so paths that would go round again end here.

@@ -15,3 +15,4 @@ mod repeats;
 mod scopes;
 mod statements;
 mod summaries;
+mod unentered;

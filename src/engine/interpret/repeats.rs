@@ -224,18 +224,17 @@ impl<'a> Machine<'a> {
                 outline
             }
             Val::Object(object) if depth > 0 => {
-                let entries = self.entries(object);
+                let (entries, library) = (self.entries(object), self.library);
                 let telling = entries.iter().filter(|entry| {
                     texts_matter
                         || matches!(entry.value, Val::Function(_) | Val::Bound(_) | Val::Bool(_))
-                        || matches!(entry.value, Val::Str(text) if self.library.http_method(text).is_some())
+                        || matches!(entry.value, Val::Str(text) if library.http_method(text).is_some())
                         || entry
                             .key
                             .as_str()
-                            .is_none_or(|key| self.library.names_operation(key))
+                            .is_none_or(|key| library.names_operation(key))
                 });
-                let telling: SmallVec<[_; 4]> = telling.collect();
-                telling.into_iter().fold(Identity::of(3), |all, entry| {
+                telling.fold(Identity::of(3), |all, entry| {
                     all.with(self.outline(entry.value, texts_matter, depth - 1))
                 })
             }

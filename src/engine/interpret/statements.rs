@@ -2,25 +2,34 @@
 
 use crate::engine::domain::{Builtin, Sort, Unknown, Val};
 use crate::engine::logic::Cond;
-use crate::engine::machine::Machine;
+use crate::engine::machine::{Branch, Machine};
 use crate::syntax::ir::{Block, Container, Expr, ExprId, Item, Operator, Stmt};
 
 impl<'a> Machine<'a> {
     /// Runs the body of a function or file.
     pub fn body(&mut self, block: Block) {
-        for &stmt in self.program().block(block) {
-            if self.is_dead() {
-                return;
-            }
-            self.active.live = self.path;
-            self.execute(stmt);
-        }
+        self.run_each(self.program().block(block), true);
     }
 
     pub fn block(&mut self, block: Block) {
-        for &stmt in self.program().block(block) {
+        self.statements(self.program().block(block));
+    }
+
+    pub(super) fn statements(&mut self, statements: &'a [Stmt]) {
+        self.run_each(statements, false);
+    }
+
+    #[inline]
+    fn run_each(&mut self, statements: &'a [Stmt], is_body: bool) {
+        for (index, &stmt) in statements.iter().enumerate() {
             if self.is_dead() {
+                if let Some(last) = index.checked_sub(1) {
+                    self.note_dead_end(statements[last], &statements[index..]);
+                }
                 return;
+            }
+            if is_body {
+                self.active.live = self.path;
             }
             self.execute(stmt);
         }
@@ -103,6 +112,8 @@ impl<'a> Machine<'a> {
     fn branch(&mut self, test: ExprId, then: Block, otherwise: Block) {
         let cond = self.test(test);
         let (yes, no) = self.split(cond);
+        self.note_branch(Branch::Test(test, true), !yes.is_never(), then);
+        self.note_branch(Branch::Test(test, false), !no.is_never(), otherwise);
         if no.is_never() {
             return self.block(then);
         }

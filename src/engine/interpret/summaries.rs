@@ -23,7 +23,6 @@ impl<'a> Machine<'a> {
         // is the meaning of an operator or a call, a generator may be running a `with`, and
         // the run must not go on after `handle_error`.
         let is_needed_in_full = self.purpose == Purpose::Facts
-            || !self.summarises
             || self.defining > 0
             || self.trace.declarations.is_empty()
             || function.name() == "__init__"

@@ -57,7 +57,7 @@ impl Not for Formula {
 
 /// When something holds in check mode, and when in the real run. Both speak of the same atoms,
 /// which is what lets the two modes be compared on the same path.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cond {
     pub check: Formula,
     pub real: Formula,

@@ -70,7 +70,8 @@ impl<'a> Machine<'a> {
         let rough = self.logic.within(holds, paths)?;
         let hides_an_option = self.logic.support(rough).into_iter().any(|atom| {
             let tested = self.taint_of_atom(atom);
-            matches!(self.logic.atom(atom), Atom::Blur(_)) && !self.decisive(tested).options.is_empty()
+            matches!(self.logic.atom(atom), Atom::Blur(_))
+                && !self.decisive(tested).options.is_empty()
         });
         let mut spelt = || {
             let [holds, paths] = self.logic.spelt_out([rough, paths])?;

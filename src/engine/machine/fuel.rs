@@ -77,7 +77,7 @@ impl<'a> Machine<'a> {
     #[inline]
     pub fn is_dead(&mut self) -> bool {
         if self.spent() > self.fuel.deadline.min(limits::MODULE_STEPS)
-            || self.forks > self.fuel.review_at.min(self.most_forks)
+            || self.forks > self.fuel.review_at
             || self.trace.halted.is_some()
         {
             self.review();
@@ -92,7 +92,10 @@ impl<'a> Machine<'a> {
 
     #[cold]
     fn review(&mut self) {
-        if self.spent() > limits::MODULE_STEPS || self.forks > self.most_forks {
+        // Without summaries, one call that is past its limit is enough to start again with them.
+        let is_too_large = !self.summarises
+            && (self.forks > limits::MODULE_FORKS || self.spent() > self.fuel.deadline);
+        if self.spent() > limits::MODULE_STEPS || is_too_large {
             self.trace.halted.get_or_insert((Halt::Budget, self.here));
         }
         if self.spent() > self.fuel.deadline || self.trace.halted.is_some() {
@@ -136,7 +139,10 @@ impl<'a> Machine<'a> {
                 Purpose::Effects => limits::CALL_STEPS,
                 Purpose::Facts => limits::CALL_STEPS_OF_FACTS,
             }),
-            review_at: self.forks + limits::HELPER_FORKS,
+            review_at: match self.summarises {
+                true => self.forks + limits::HELPER_FORKS,
+                false => limits::MODULE_FORKS,
+            },
             call,
             progress: Progress::Followed,
         };

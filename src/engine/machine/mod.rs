@@ -3,6 +3,7 @@
 //! There is one store and no joining of states. Code runs under a path condition, and a write
 //! under a narrower condition than the old value's leaves a choice between the two.
 
+mod branches;
 mod choices;
 mod control;
 mod fuel;
@@ -17,6 +18,7 @@ mod usage;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
+pub use self::branches::{Branch, Unentered};
 use self::fuel::Fuel;
 pub use self::fuel::{Followed, Mark, Progress, Stored};
 use self::keys::KeyIndex;
@@ -124,6 +126,8 @@ pub struct Machine<'a> {
     pub purpose: Purpose,
     /// Whether costly code that only computes may be left, and its result taken as unknown.
     pub summarises: bool,
+    /// Whether the run may end at the declaration, where no question needs the rest.
+    pub triages: bool,
 
     pub logic: Logic<Test<'a>>,
     /// The paths on which the current code runs.
@@ -179,12 +183,12 @@ pub struct Machine<'a> {
     /// Counts the tests that may split the paths, the calls of functions and the passes of loops.
     /// Logging and other straight code add none, so they cannot make a call count as costly.
     pub forks: u32,
-    /// The run stops at this many.
-    pub most_forks: u32,
     /// By the address of their function.
     pub followed: FxHashMap<usize, Vec<Followed<'a>>>,
     pub serial: u32,
+    /// The number of the latest walk through values, and how many are under way.
     pub walk: u32,
+    pub walks: u32,
     /// Calls under way of what is no function, which can call each other without end.
     pub indirections: u32,
     /// Above zero while code of the time of import runs.
@@ -196,6 +200,8 @@ pub struct Machine<'a> {
     pub too_costly: Vec<&'a Function<'a>>,
     /// By the serial of a large object.
     pub key_indexes: FxHashMap<u32, KeyIndex<'a>>,
+    /// The branches of the module's own files, by the address of their file. `None` once it is taken.
+    pub branches: FxHashMap<(usize, Branch), Option<Unentered<'a>>>,
     /// Searches of spread mappings that are under way.
     pub searches: u32,
 }
@@ -220,7 +226,8 @@ impl<'a> Machine<'a> {
             programs,
             subject,
             purpose,
-            summarises: true,
+            summarises: false,
+            triages: true,
             logic: Logic::new(match purpose {
                 Purpose::Effects => Effort {
                     fuel: limits::FUEL,
@@ -271,16 +278,17 @@ impl<'a> Machine<'a> {
             trace: Trace::default(),
             steps: 0,
             forks: 0,
-            most_forks: u32::MAX,
             followed: FxHashMap::default(),
             serial: 0,
             walk: 0,
+            walks: 0,
             indirections: 0,
             defining: 0,
             fuel: Fuel::ENDLESS,
             inertness: FxHashMap::default(),
             too_costly: Vec::new(),
             key_indexes: FxHashMap::default(),
+            branches: FxHashMap::default(),
             searches: 0,
         }
     }

@@ -112,6 +112,13 @@ impl<'a> Machine<'a> {
                 }
             },
             Val::Object(object) if object.class().is_none() => self.has_entries(object),
+            Val::Object(_) => {
+                let answer = (self.call_special(value, "__bool__", &[]))
+                    .or_else(|| self.call_special(value, "__len__", &[]));
+                // One that is given the instance back would be asked without end.
+                let answer = answer.filter(|answer| !answer.may_be(|case| case.class().is_some()));
+                answer.map_or(Cond::ALWAYS, |answer| self.truth(answer))
+            }
             Val::Unbound => Cond::NEVER,
             _ => Cond::of(constant_truth(value)),
         }

@@ -87,10 +87,7 @@ impl<'a> Machine<'a> {
             Purpose::Effects => limits::WALKED,
             Purpose::Facts => limits::WALKED_FOR_FACTS,
         };
-        let mut walk = self.start_walk(seed, allowance);
-        for value in values {
-            self.visit(&mut walk, value, self.path, 0);
-        }
+        let walk = self.walk_through(values, self.path, seed, allowance);
         self.trace.has_told_mode |= walk.taint.has(Flags::MODE);
         (walk.identity, walk.taint)
     }
@@ -133,20 +130,36 @@ impl<'a> Machine<'a> {
         if self.purpose != Purpose::Facts {
             return Taint::default();
         }
-        let mut walk = self.start_walk(Identity::of(0), limits::WALKED * 10);
-        self.visit(&mut walk, value, paths, 0);
+        let walk = self.walk_through([value], paths, Identity::of(0), limits::WALKED * 10);
         walk.taint
     }
 
-    fn start_walk(&mut self, identity: Identity, allowance: u32) -> Walk<'a> {
-        self.walk += 1;
-        Walk {
+    #[inline]
+    fn walk_through(
+        &mut self,
+        values: impl IntoIterator<Item = Val<'a>>,
+        paths: Cond,
+        identity: Identity,
+        allowance: u32,
+    ) -> Walk<'a> {
+        (self.walk, self.walks) = (self.walk + 1, self.walks + 1);
+        let mut walk = Walk {
             identity,
             taint: Taint::default(),
             number: self.walk,
-            allowance,
+            // Merging a long chain starts a walk of its own, and the chain may be stored in a member.
+            allowance: if self.walks > limits::NESTED_WALKS {
+                0
+            } else {
+                allowance
+            },
             is_light: false,
+        };
+        for value in values {
+            self.visit(&mut walk, value, paths, 0);
         }
+        self.walks -= 1;
+        walk
     }
 
     fn visit(&mut self, walk: &mut Walk<'a>, value: Val<'a>, paths: Cond, depth: u32) {
@@ -278,7 +291,13 @@ impl<'a> Machine<'a> {
         }
     }
 
-    fn visit_object(&mut self, walk: &mut Walk<'a>, object: &'a Object<'a>, paths: Cond, depth: u32) {
+    fn visit_object(
+        &mut self,
+        walk: &mut Walk<'a>,
+        object: &'a Object<'a>,
+        paths: Cond,
+        depth: u32,
+    ) {
         // A module is handed to calls for its methods, not for the options that it holds.
         let is_service = object.class().is_some_and(|class| {
             class.foreign.is_some()

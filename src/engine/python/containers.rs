@@ -224,19 +224,28 @@ impl<'a> Machine<'a> {
                 ..new
             });
         };
-        let old = object.entries.borrow()[position];
+        let old = match present {
+            Cond::ALWAYS => object.entries.borrow()[position],
+            _ => self.current_entry(object, position),
+        };
         let value = if old.present.is_never() {
             new.value
         } else {
             self.choice(present, new.value, old.value)
         };
         let present = self.logic.or(old.present, present);
-        object.entries.borrow_mut()[position] = Entry {
+        let entry = Entry {
             value,
             present,
             many: old.many,
             ..new
         };
+        if new.key.is_constant() && !self.copied_after(object, position).is_empty() {
+            // It moves behind the copied mappings, since it is newer than what they hold.
+            object.entries.borrow_mut()[position].present = Cond::NEVER;
+            return object.entries.borrow_mut().push(entry);
+        }
+        object.entries.borrow_mut()[position] = entry;
     }
 
     /// `extend` and `update`.
@@ -319,7 +328,7 @@ impl<'a> Machine<'a> {
         self.length(object);
         let exact = self
             .position_of(object, key)
-            .map(|position| object.entries.borrow()[position]);
+            .map(|position| self.current_entry(object, position));
         let exact = exact.map(|entry| (entry.present, entry.value));
         if object.is_params.get() {
             self.note_lookup(object, key, exact.is_some());
@@ -370,17 +379,10 @@ impl<'a> Machine<'a> {
         let has_more = open.clone().nth(limits::OPEN_ENTRIES).is_some();
         for entry in named.chain(open.take(limits::OPEN_ENTRIES)) {
             let (matches, value) = match entry.spread() {
-                // Mappings can be spread into each other in a ring.
-                Some(_) if self.searches >= SPREAD_DEPTH => continue,
-                Some(mapping) => {
-                    self.searches += 1;
-                    let found = (
-                        self.contains(Val::Unknown(mapping), key),
-                        self.unknown_item(mapping, key),
-                    );
-                    self.searches -= 1;
-                    found
-                }
+                Some(mapping) => match self.find_in_spread(mapping, key) {
+                    Some(found) => found,
+                    None => continue,
+                },
                 None => (self.equal(entry.key, key), entry.value),
             };
             let hit = self.logic.and(entry.present, matches);
@@ -402,6 +404,24 @@ impl<'a> Machine<'a> {
             );
         }
         found
+    }
+
+    /// `None` past a depth, since mappings can be spread into each other in a ring.
+    pub(super) fn find_in_spread(
+        &mut self,
+        mapping: &'a Unknown<'a>,
+        key: Val<'a>,
+    ) -> Option<(Cond, Val<'a>)> {
+        if self.searches >= SPREAD_DEPTH {
+            return None;
+        }
+        self.searches += 1;
+        let found = (
+            self.contains(Val::Unknown(mapping), key),
+            self.unknown_item(mapping, key),
+        );
+        self.searches -= 1;
+        Some(found)
     }
 
     pub fn has_member(&mut self, object: &'a Object<'a>, member: Val<'a>) -> Cond {

@@ -284,12 +284,23 @@ impl<'a> Machine<'a> {
     }
 
     fn replace_member(&mut self, list: &'a Object<'a>, index: Val<'a>, value: Val<'a>) {
+        let length = self.length(list);
+        let is_fixed = (list.entries.borrow().iter()).all(|entry| entry.present == Cond::ALWAYS);
         let position = match index {
-            Val::Int(position) => usize::try_from(position)
-                .ok()
-                .filter(|&position| position < self.length(list)),
+            Val::Int(position @ 0..) => Some(position as usize).filter(|&at| at < length),
+            Val::Int(back) if is_fixed => length.checked_sub(back.unsigned_abs() as usize),
             _ => None,
         };
+        // In `seen[index] = True`, any of the flags may be the one.
+        for at in (0..length).filter(|_| position.is_none() && length <= limits::PICKED_MEMBERS) {
+            let old = list.entries.borrow()[at].value;
+            if matches!(old, Val::None | Val::Bool(_) | Val::Int(_)) {
+                let place = Val::Int(at as i32);
+                let is_here = self.relation("picks", &[index, place]);
+                let is_here = self.logic.and(self.path, is_here);
+                list.entries.borrow_mut()[at].value = self.choice(is_here, value, old);
+            }
+        }
         match position.filter(|_| !list.open.get()) {
             Some(position) => {
                 let old = list.entries.borrow()[position].value;

@@ -145,7 +145,7 @@ impl<'a> Machine<'a> {
     /// An order that depends on something is a difference in what the list holds.
     pub fn reorder(&mut self, list: &'a Object<'a>, arguments: &Arguments<'a>) {
         if self.purpose != Purpose::Facts {
-            return;
+            return self.note_callbacks(arguments);
         }
         let mut inputs: Vec<_> = arguments.keyed.iter().map(|entry| entry.value).collect();
         if let Some(key) = arguments.named("key") {
@@ -185,7 +185,7 @@ impl<'a> Machine<'a> {
     fn copy_until(&mut self, value: Val<'a>, levels: u32, last_fork: u32) -> Val<'a> {
         match value {
             // Alternatives that share their parts would each get a copy of them, at every level.
-            Val::Choice(_) if self.forks > last_fork => {
+            Val::Choice(_) if self.summarises && self.forks > last_fork => {
                 self.note_gap_of(GapKind::Summarised, "the inner parts of a large copy", "");
                 let (identity, taint) = self.sources(Identity::of("copy"), [value]);
                 self.data(identity, taint.with(Flags::SUMMARISED))

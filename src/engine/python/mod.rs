@@ -2,6 +2,7 @@
 
 mod builtins;
 mod containers;
+mod defaults;
 mod items;
 mod methods;
 mod strings;

@@ -263,7 +263,6 @@ pub struct Trace<'a> {
     pub end: Option<(Here<'a>, bool)>,
     pub options: Vec<TracedOption<'a>>,
     pub roles: Roles<'a>,
-    pub forks: u32,
     /// The combinations of options that Ansible refuses.
     pub refused: Vec<Formula>,
     pub result_keys: Vec<ResultKey<'a>>,
@@ -279,12 +278,6 @@ impl<'a> Trace<'a> {
 
     pub fn is_past_a_limit(&self) -> bool {
         matches!(self.halted, Some((Halt::Budget, _))) || !self.unfinished.is_empty()
-    }
-
-    /// Whether some of what the module returns was not followed.
-    pub fn has_lost_results(&self) -> bool {
-        let mut keys = self.result_keys.iter();
-        self.is_past_a_limit() || keys.any(|key| matches!(key.key, Val::Unknown(_)))
     }
 
     /// Whether check mode is spared nothing, so that the module reads the flag at most to warn, or

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::behaviour::Stray;
-use crate::engine::domain::{OptionSet, Here, Object, Val};
+use crate::engine::domain::{Here, Object, OptionSet, Val};
 use crate::engine::logic::Cond;
 use crate::syntax::ir::{ExprId, Program};
 

@@ -32,10 +32,15 @@ struct Answer {
 
 /// By the module's short name.
 fn answers(project: &Project) -> BTreeMap<String, Answer> {
+    answers_after(project, |_| {})
+}
+
+fn answers_after(project: &Project, adjust: impl Fn(&mut Value)) -> BTreeMap<String, Answer> {
     let short = |name: &Value| name.as_str().unwrap().replace("acme.demo.", "");
     let mut answers = BTreeMap::new();
-    let listed = project.run("facts --all --format json").json();
-    for row in listed["modules"].as_array().unwrap() {
+    let mut listed = project.run("facts --all --format json").json();
+    for row in listed["modules"].as_array_mut().unwrap() {
+        adjust(row);
         let mut facts = row.as_object().unwrap().clone();
         facts.retain(|field, _| !["name", "path", "notes", "not_followed"].contains(&&**field));
         let (facts, rules) = (facts.into(), Vec::new());

@@ -2,9 +2,11 @@
 
 use std::sync::LazyLock;
 
+use serde_json::Value;
+
 use super::generated::{self, Module};
 use super::layout::Layout;
-use super::{Answer, RULES, USUAL_SEED, answers, draw, draw_from};
+use super::{Answer, RULES, USUAL_SEED, answers_after, draw, draw_from};
 use crate::project::Project;
 
 const SAMPLES: usize = 200;
@@ -12,12 +14,24 @@ const SAMPLES: usize = 200;
 static MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| draw(generated::module(), SAMPLES));
 static FLAT: LazyLock<Vec<Answer>> = LazyLock::new(|| answers_as(Layout::Flat, &MODULES));
 
+/// The generated modules have writes that no run reaches. Only in a module's own file is such a
+/// write a gap, since a helper's may be there for other modules.
+fn without_unentered_writes(row: &mut Value) {
+    let gaps = row["not_followed"].as_array().unwrap();
+    let is_unentered = |gap: &Value| gap.to_string().contains("found no path into");
+    if row["check_mode_writes"] == "unknown" && gaps.iter().all(is_unentered) {
+        row["check_mode_writes"] = "no".into();
+    }
+}
+
 fn answers_as(layout: Layout, modules: &[Module]) -> Vec<Answer> {
     let project = Project::collection();
     for (index, module) in modules.iter().enumerate() {
         layout.write(&project, index, module);
     }
-    let answers: Vec<_> = answers(&project).into_values().collect();
+    let answers: Vec<_> = answers_after(&project, without_unentered_writes)
+        .into_values()
+        .collect();
     assert_eq!(answers.len(), modules.len());
     answers
 }

@@ -1,6 +1,6 @@
 //! The options that nothing reads, and the reads and tests that the argument spec contradicts.
 
-use crate::behaviour::{Named, Stray, StrayOption, UnreadOption};
+use crate::behaviour::{GapKind, Named, Stray, StrayOption, UnreadOption};
 use crate::engine::conclude::Inquiry;
 use crate::engine::logic::Mode;
 use crate::engine::trace::Unread;
@@ -9,13 +9,10 @@ use crate::syntax::ir::Role;
 impl Inquiry<'_, '_> {
     pub(super) fn unread_options(&self) -> Option<Vec<UnreadOption>> {
         let unread = self.trace.used.unread.as_ref()?;
-        // A summarised helper may read any option. Only one of the module's own is worth a second run.
-        let is_own = |one: &Unread| {
-            let site = self.trace.options[one.index].site;
-            (self.subject.code).is_some_and(|code| std::ptr::eq(code.program, site.program))
-        };
-        if self.has_summaries() && !unread.iter().any(is_own) {
-            return Some(Vec::new());
+        // A summarised helper may read any option.
+        let mut gaps = self.trace.gaps.iter();
+        if !unread.is_empty() && gaps.any(|gap| gap.kind == GapKind::Summarised) {
+            return None;
         }
         let names: Vec<_> = unread.iter().flat_map(|one| &one.names).copied().collect();
         let spelt = self.spelt_by_unrun_code(&names, Role::Read);

@@ -73,7 +73,10 @@ impl Inquiry<'_, '_> {
         for (key, is_always) in &expected {
             if absent.contains(&&**key) && !spelt.contains(&**key) {
                 promises.never_returned.push(key.clone());
-            } else if *is_always && !used.keys_in_unknown_objects.contains(&**key) {
+            } else if *is_always
+                && self.subject.questions.lacking_results
+                && !used.keys_in_unknown_objects.contains(&**key)
+            {
                 let mut exits = (0..closed.len()).filter(|&exit| closed[exit]);
                 promises
                     .lacking

@@ -1,6 +1,8 @@
 //! A guard that is missing or inverted, in code that makes the write behind it hard to see.
 
-use super::{CRASH, MUTATION, SILENT, assert_findings, assert_rules, assert_table, assert_writes};
+use super::{
+    CRASH, MUTATION, SILENT, UNREACHED, assert_findings, assert_rules, assert_table, assert_writes,
+};
 
 /// A guard that holds, one that is gone, and one that is inverted.
 const GUARDS: [(&str, bool); 3] = [
@@ -323,7 +325,7 @@ if name == HOLE:
     os.remove('/etc/depot')
 module.exit_json()
 ";
-    assert_writes(code, &[("-1", "no"), ("'-1'", "yes")]);
+    assert_writes(code, &[("-1", UNREACHED), ("'-1'", "yes")]);
 }
 
 #[test]

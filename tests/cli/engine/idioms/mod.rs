@@ -20,6 +20,8 @@ const SILENT: &str = "";
 const MUTATION: &str = "check-mode-mutation";
 const CHANGED: &str = "check-mode-changed";
 const CRASH: &str = "check-mode-crash";
+/// The `check_mode_writes` of a module with a write that no path leads to.
+const UNREACHED: &str = "unknown";
 
 const START: &str = "\
 import os

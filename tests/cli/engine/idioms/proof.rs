@@ -1,6 +1,8 @@
 //! Faults that hide on unusual paths, and what `check_mode_writes` says where a write is in doubt.
 
-use super::{CHANGED, CRASH, MUTATION, SILENT, assert_rules, assert_table, assert_writes};
+use super::{
+    CHANGED, CRASH, MUTATION, SILENT, UNREACHED, assert_rules, assert_table, assert_writes,
+};
 
 #[test]
 fn a_guard_without_its_not_is_found() {
@@ -36,6 +38,22 @@ module.exit_json(changed=True)
             ("pass", "yes"),
         ],
     );
+}
+
+#[test]
+fn a_listed_command_under_a_guard_of_its_own_is_no_rehearsal() {
+    let code = "
+if not module.check_mode:
+    module.run_command(['useradd', name])
+if HOLE:
+    module.run_command(['useradd', 'backup'])
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("module.check_mode", "yes"),
+        ("not module.check_mode", "no"),
+    ];
+    assert_writes(code, &rows);
 }
 
 #[test]
@@ -93,7 +111,7 @@ for tag in module.params['tags']:
     seen = HOLE
 module.exit_json()
 ";
-    assert_writes(code, &[("True", "yes"), ("False", "no")]);
+    assert_writes(code, &[("True", "yes"), ("False", UNREACHED)]);
 }
 
 #[test]
@@ -107,7 +125,7 @@ def attempt(forcing):
 attempt(False)
 module.exit_json()
 ";
-    assert_writes(code, &[("True", "yes"), ("False", "no")]);
+    assert_writes(code, &[("True", "yes"), ("False", UNREACHED)]);
 }
 
 #[test]
@@ -310,4 +328,46 @@ sqlite3.connect(name).execute('ALTER HOLE SET depot = 1')
 module.exit_json()
 ";
     assert_rules(code, &[("SESSION", SILENT), ("SYSTEM", MUTATION)]);
+}
+
+#[test]
+fn a_write_that_no_path_was_found_into_keeps_a_module_from_being_safe() {
+    let code = "
+import re
+def drop(match=None):
+    os.remove(name)
+def drop_for_real(match=None):
+    if not module.check_mode:
+        os.remove(name)
+count = name.find('x') + 1
+HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("if count == 0: drop()", "unknown"),
+        ("if count == 0: drop_for_real()", "no"),
+        ("if count == 0 and not module.check_mode: drop()", "no"),
+        (
+            "if count == 0 or module.check_mode is None: drop()",
+            "unknown",
+        ),
+        ("if count == 0:\n    if not count: drop()", "unknown"),
+        (
+            "if count: module.exit_json(changed=True)\ndrop()",
+            "unknown",
+        ),
+        (
+            "if count or module.check_mode: module.exit_json(changed=True)\ndrop()",
+            "no",
+        ),
+        ("if False: drop()", "no"),
+        (
+            "try: 1 / len(name)\nexcept ZeroDivisionError: drop()",
+            "unknown",
+        ),
+        ("re.sub('a', drop, name)", "unknown"),
+        ("re.sub('a', drop_for_real, name)", "no"),
+        ("sorted(module.params['tags'], key=drop)", "unknown"),
+    ];
+    assert_writes(code, &rows);
 }

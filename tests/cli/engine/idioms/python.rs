@@ -1,6 +1,6 @@
 //! Python that stands between a module and its writes.
 
-use super::{CRASH, MUTATION, SILENT, assert_rules};
+use super::{CRASH, MUTATION, SILENT, UNREACHED, assert_rules, assert_writes};
 
 #[test]
 fn a_table_of_outer_names_is_followed() {
@@ -374,4 +374,115 @@ module.exit_json(changed=True)
         code,
         &[("True", MUTATION), ("not module.check_mode", SILENT)],
     );
+}
+
+#[test]
+fn a_copied_mapping_may_replace_a_default() {
+    let code = "
+given = module.params['spec']
+settings = {'purge': False, 'path': None}
+HOLE
+if settings['purge'] and settings.get('path'):
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("settings.update(given)", "yes"),
+        ("for key in given: settings[key] = given[key]", "yes"),
+        (
+            "for key in given: settings['x_' + key] = given[key]",
+            UNREACHED,
+        ),
+        ("settings = dict(settings, **given)", "yes"),
+        ("settings = {**given, **settings}", UNREACHED),
+        (
+            "settings.update(given); settings['purge'] = False",
+            UNREACHED,
+        ),
+        (
+            "settings.update(given)\nif state == 'absent': settings['purge'] = False",
+            "yes",
+        ),
+    ];
+    assert_writes(code, &rows);
+}
+
+#[test]
+fn a_copied_mapping_may_replace_an_attribute_or_an_argument() {
+    let code = "
+given = module.params['spec']
+def clean(purge, **others):
+    if purge:
+        os.remove(name)
+class Job:
+    def __init__(self, fields):
+        self.purge = False
+        for key, value in fields.items():
+            setattr(self, key, value)
+HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("clean(Job(given).purge)", "yes"),
+        ("clean(Job({}).purge)", UNREACHED),
+        ("clean(**{'purge': False, **given})", "yes"),
+        ("clean(purge=False, **given)", UNREACHED),
+    ];
+    assert_writes(code, &rows);
+}
+
+#[test]
+fn different_members_of_a_loop_may_set_different_flags() {
+    let code = "
+a = b = c = False
+for tag in module.params['tags']:
+    HOLE
+if a and b and c:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let by_tag = "if tag == 'a': a = True\n    elif tag == 'b': b = True\n    else: c = True";
+    let by_state = "if state == 'absent': a = b = True\n    else: c = True";
+    let in_turn = "if b: c = True\n    if a: b = True\n    a = True";
+    assert_writes(
+        code,
+        &[(by_tag, "yes"), (by_state, UNREACHED), (in_turn, "yes")],
+    );
+}
+
+#[test]
+fn a_list_is_changed_by_any_index_and_by_the_standard_library() {
+    let code = "
+import heapq
+flags, queue = [False, False], []
+HOLE
+if flags[1] or queue:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("flags[-1] = True", "yes"),
+        ("flags[-2] = True", UNREACHED),
+        ("flags[len(name)] = True", "yes"),
+        ("heapq.heappush(queue, name)", "yes"),
+    ];
+    assert_writes(code, &rows);
+}
+
+#[test]
+fn an_instance_says_itself_whether_it_is_true() {
+    let code = "
+class Pending:
+    HOLE
+if not Pending():
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("def __bool__(self): return os.path.exists(name)", MUTATION),
+        ("def __len__(self): return len(os.listdir(name))", MUTATION),
+        ("def __bool__(self): return self", SILENT),
+        ("pass", SILENT),
+    ];
+    assert_rules(code, &rows);
 }

@@ -1,11 +1,22 @@
 //! The same answer at any size, and a gap wherever a limit is reached.
 
-use super::{CHANGED, MUTATION, SILENT, START, assert_rules, assert_shaping, assert_writes};
+use super::{
+    CHANGED, MUTATION, SILENT, START, UNREACHED, assert_findings, assert_rules, assert_shaping,
+    assert_writes,
+};
 use crate::project::Project;
 
 fn lines(count: usize, line: impl Fn(usize) -> String) -> String {
     (0..count).map(line).collect()
 }
+
+/// Makes a module too large to follow in full, so that the rest of it is run with summaries.
+const BALLAST: &str = "
+def ballast():
+    row = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9] + [10, 11, 12, 13, 14, 15, 16, 17, 18, 19]
+    return [None for a in row for b in row for c in row for d in row if a > 20]
+ballast()
+";
 
 #[test]
 fn a_validator_counts_after_any_amount_of_computing() {
@@ -86,7 +97,7 @@ fn a_report_after_a_call_that_ran_out_of_fuel_is_still_compared() {
 }
 
 #[test]
-fn a_costly_helper_that_only_computes_proves_nothing() {
+fn a_costly_helper_is_summarised_only_in_a_module_that_is_too_large() {
     let tests = lines(300, |number| {
         format!("    if spec.get('key{number}'):\n        found.append({number})\n")
     });
@@ -101,10 +112,33 @@ if changed HOLE:
 module.exit_json(changed=changed)
 "
     );
-    assert_writes(
-        &code,
-        &[("and not module.check_mode", "unlikely"), ("", "yes")],
+    let guard = "and not module.check_mode";
+    assert_writes(&code, &[(guard, "no"), ("", "yes")]);
+    let large = format!("{BALLAST}{code}");
+    assert_writes(&large, &[(guard, "unlikely"), ("", "yes")]);
+}
+
+#[test]
+fn each_way_to_a_costly_writer_is_reported() {
+    let looks = lines(120, |number| {
+        format!("    if os.path.exists('/srv/{number}'):\n        seen = True\n")
+    });
+    let code = format!(
+        "def drop():
+{looks}    os.remove(name)
+def first():
+    drop()
+def second():
+    HOLE
+first() if state == 'absent' else second()
+module.exit_json(changed=True)
+"
     );
+    let rows = [("drop()", "true"), ("pass", "false")];
+    assert_findings(&code, &rows, |_, finding| {
+        let message = finding["message"].as_str().unwrap();
+        message.contains("and 1 more").to_string()
+    });
 }
 
 #[test]
@@ -190,7 +224,7 @@ fn a_sum_of_many_alternatives_keeps_what_each_allows() {
     let numbers = chain(9, |number| (number + 1).to_string());
     assert_writes(
         &with(numbers),
-        &[("value + -1 == 0", "yes"), ("value + 1 > 500", "no")],
+        &[("value + -1 == 0", "yes"), ("value + 1 > 500", UNREACHED)],
     );
     let texts = chain(9, |number| format!("os.readlink('/srv/{number}')"));
     assert_writes(&with(texts), &[("value + os.readlink(name) == ''", "yes")]);
@@ -210,6 +244,8 @@ module.exit_json(changed=True)
 "
     );
     assert_writes(&code, &[("'absent'", "no"), ("'present'", "yes")]);
+    let large = format!("{BALLAST}{code}");
+    assert_writes(&large, &[("'absent'", "unlikely"), ("'present'", "yes")]);
 
     let keys = chain(17, |number| format!("os.readlink('/srv/{number}')"));
     let code = format!(
@@ -222,6 +258,7 @@ module.exit_json(found=value in Store())
 "
     );
     assert_writes(&code, &[("os.remove(name)", "yes"), ("pass", "no")]);
+    assert_writes(&format!("{BALLAST}{code}"), &[("os.remove(name)", "yes")]);
 }
 
 #[test]
@@ -250,6 +287,7 @@ module.exit_json()
         ("job = Job(verbose=True)", SILENT),
     ];
     assert_rules(&code, &rows);
+    assert_rules(&format!("{BALLAST}{code}"), &rows);
 }
 
 #[test]
