@@ -134,6 +134,9 @@ impl<'a> Machine<'a> {
                 self.at(id);
                 self.trace.met_unparsed = true;
                 self.note_gap_of(GapKind::Unparsed, "code that could not be parsed", "");
+                // It may read the flag of check mode.
+                let flag = self.boolean(Cond::CHECK_MODE);
+                self.note_parting(flag, self.path);
                 let identity = Identity::of(id).instance(self.next_serial());
                 self.data(identity, Taint::of(Flags::LOST | Flags::MODE))
             }

@@ -34,7 +34,7 @@ const DEPTH: u32 = 200;
 /// Whether something may depend on the mode in a way that no parting shows, as a reply of a module
 /// that an action plugin has run does.
 pub fn hides_its_parting(taint: Taint) -> bool {
-    taint.has(Flags::MODE) && taint.has(Flags::UNRESOLVED | Flags::RELAYED | Flags::LOST)
+    taint.has(Flags::MODE) && taint.has(Flags::UNRESOLVED | Flags::RELAYED)
 }
 
 impl Parted {

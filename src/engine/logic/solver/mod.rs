@@ -192,25 +192,50 @@ impl Solver {
         while let Some((_, gate)) = self.waiting.pop() {
             let gate = gate as usize;
             self.slots[gate].queued_as = None;
-            if self.values[gate].is_none() && self.is_waited_for(gate) {
-                let wire = Wire::of(gate);
-                let holds = self.guess(wire);
+            if self.values[gate].is_none()
+                && let Some(reader) = self.waiting_for(gate)
+            {
+                let wire = self.way_to_satisfy(reader, gate);
+                if wire.gate() != gate {
+                    self.queue(gate);
+                }
                 self.choices.push(self.trail.len());
-                return self.imply(wire.negated_if(!holds), Reason::Chosen).is_ok();
+                return self.imply(wire, Reason::Chosen).is_ok();
             }
         }
         false
     }
 
-    fn is_waited_for(&self, gate: usize) -> bool {
+    /// The wire to choose for a gate that waits for `test`. Where "a or b" is to hold and the guess
+    /// is that only `b` does, `b` is enough: showing "not a" too can take thousands of gates.
+    fn way_to_satisfy(&mut self, reader: usize, test: usize) -> Wire {
+        let holds = self.guess(Wire::of(test));
+        let wanted = Wire::of(reader).negated_if(self.values[reader] == Some(false));
+        if let Gate::Switch(_) = self.circuit.gates[test]
+            && let Some([_, then, otherwise]) = self.circuit.inputs(wanted)
+        {
+            let (taken, other) = if holds {
+                (then, otherwise)
+            } else {
+                (otherwise, then)
+            };
+            if self.value(other) == Some(true) && self.value(taken).is_none() && self.guess(taken) {
+                return taken;
+            }
+        }
+        Wire::of(test).negated_if(!holds)
+    }
+
+    /// A gate that is waiting for this one.
+    fn waiting_for(&self, gate: usize) -> Option<usize> {
         let mut socket = self.first_reader(gate);
         while socket != 0 {
             if self.awaited_by(socket as usize / 4) == Some(gate) {
-                return true;
+                return Some(socket as usize / 4);
             }
             socket = self.next_reader(socket);
         }
-        false
+        None
     }
 
     /// The test of a gate that has a value which its inputs do not bear out yet.
