@@ -116,8 +116,10 @@ pub const SMALL_PROOF: u32 = 3_000;
 pub const OPTION_PROOF: u32 = 10_000;
 /// The same where a finding rests on the answer.
 pub const LARGE_PROOF: u32 = 50_000;
+/// Gates and nodes that the search for one example may visit, over all its tries.
+pub const SHOWING: u32 = 400_000;
 /// Gates that one comparison of the two modes may visit in all.
-pub const COMPARISON: u32 = 600_000;
+pub const COMPARISON: u32 = 300_000;
 /// The same for whether a wrong report needs one value of an option.
 pub const COMPARISON_FOR_OPTION: u32 = 15_000;
 /// Disagreements of the two modes that are tried, and turn out to have an excuse.

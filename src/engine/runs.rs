@@ -1,6 +1,5 @@
-//! Runs a module, and hands the trace to the conclusions. The run follows every call. Only a module
-//! that is too large for that is run again with summaries, so a summary never takes the place of an
-//! answer that could be had in full.
+//! Runs a module, and hands the trace to the conclusions. The run follows every call. It is made
+//! again with summaries only past a limit, so they never replace an answer that was had in full.
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
@@ -47,6 +46,12 @@ impl Runs<'_> {
             }
         }
         self.run(purpose, true, |machine| inquire(machine, &conclude))
+    }
+
+    /// Runs the module with summaries, if it has been run only without them so far.
+    pub fn retry<T>(&self, conclude: impl Fn(&mut Inquiry) -> T) -> Option<T> {
+        let run = || self.run(Purpose::Effects, true, |machine| inquire(machine, conclude));
+        (!self.is_too_large && !*FOLLOWS_EVERYTHING).then(run)
     }
 
     fn run<T>(&self, purpose: Purpose, summarises: bool, then: impl FnOnce(Machine) -> T) -> T {

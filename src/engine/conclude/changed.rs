@@ -82,6 +82,7 @@ impl Inquiry<'_, '_> {
                 unexplained = self.logic.all(unexplained, !blamed);
             }
             if question.is_open && unexplained == Formula::TRUE {
+                self.too_hard.changed = true;
                 gaps.extend(self.trace.exits.last().map(|exit| Gap {
                     kind: GapKind::OpenQuestion,
                     what: "whether both modes report the same `changed`".to_owned(),

@@ -25,9 +25,7 @@ impl<'a> Inquiry<'_, 'a> {
                 }
             }
             let site = stumble.here.site;
-            let tries = tries
-                .entry((std::ptr::from_ref(site.program), site.expr))
-                .or_default();
+            let tries = tries.entry(site).or_default();
             *tries += 1;
             if *tries > limits::EXAMPLES || self.library.is_model(site.program) {
                 continue;
@@ -47,7 +45,7 @@ impl<'a> Inquiry<'_, 'a> {
             if !is_shown {
                 if is_open {
                     // The next time round, the same step would be just as hard.
-                    *tries = limits::EXAMPLES;
+                    (*tries, self.too_hard.crashes) = (limits::EXAMPLES, true);
                     gaps.push(Gap {
                         kind: GapKind::OpenQuestion,
                         what: format!("whether `{}` raises in check mode", self.quote(site)),

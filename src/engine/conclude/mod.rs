@@ -6,6 +6,7 @@ mod changed;
 mod crashes;
 mod evidence;
 mod facts;
+mod faults;
 mod paths;
 mod promises;
 mod results;
@@ -16,6 +17,7 @@ mod writes;
 
 use rustc_hash::FxHashSet;
 
+pub use self::faults::TooHard;
 use self::suspects::Suspicions;
 use crate::behaviour::{Behaviour, CheckMode, CheckModeWrites, Gap, GapKind, Named, Support};
 use crate::engine::domain::{ANY_OPTION, Test, Val};
@@ -39,6 +41,7 @@ pub struct Inquiry<'t, 'a> {
     can_succeed: bool,
     is_heedless: bool,
     suspicions: Suspicions,
+    too_hard: TooHard,
     /// The tests that pick among the words of an option such as `state`.
     word_choices: FxHashSet<AtomId>,
 }
@@ -70,6 +73,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             unchanged,
             can_succeed: true,
             suspicions: Suspicions::default(),
+            too_hard: TooHard::default(),
             is_heedless: trace.is_heedless(),
         };
         inquiry.can_succeed = trace
@@ -112,11 +116,12 @@ impl<'t, 'a> Inquiry<'t, 'a> {
             false => Vec::new(),
         };
         let (returns_facts, reason) = self.returns_facts();
+        let results = self.results();
         let mut behaviour = Behaviour {
             returns_facts,
             check_mode,
             options,
-            results: self.results(),
+            results: results.iter().map(|result| result.0.clone()).collect(),
             exits: self.exit_places(),
             writes: self.writes(&crashed, &mut gaps),
             reports_changed: (self.subject.questions.claims)
@@ -134,7 +139,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         gaps.retain(|gap| seen.insert(gap.what.clone()));
         behaviour.gaps = gaps;
         if self.trace.used.is_recorded {
-            behaviour.promises = self.promises(&behaviour.results, &behaviour.gaps);
+            behaviour.promises = self.promises(&results, &behaviour.gaps);
         }
         if behaviour.check_mode.support != Support::Unsupported || self.subject.promises_to_read {
             behaviour.check_mode_writes = Some(check_mode_writes(&behaviour));

@@ -80,8 +80,12 @@ impl<'a> Inquiry<'_, 'a> {
         avoided: &[Formula],
         is_doubtful: impl Fn(&Test<'a>) -> bool,
     ) -> Option<Example> {
-        let mut wanted = goal;
+        let (mut wanted, start) = (goal, self.logic.work);
         for _ in 0..limits::EXAMPLES {
+            if self.logic.work - start > limits::SHOWING {
+                self.logic.undecided += 1;
+                break;
+            }
             let example = self.logic.example(wanted, avoided, &Example::default())?;
             if !example
                 .literals()

@@ -1,11 +1,12 @@
 //! What a module's results hold: facts, other keys, and claims of a change.
 
+use std::collections::BTreeMap;
 use std::ptr;
 
 use rustc_hash::FxHashMap;
 
+use super::Inquiry;
 use super::paths::Avoiding;
-use super::{Inquiry, sorted};
 use crate::behaviour::{Named, ReadingChoice, ReturnsFacts, Trail};
 use crate::engine::domain::{Flags, Here, Taint, Test, Val};
 use crate::engine::limits;
@@ -63,30 +64,45 @@ impl Inquiry<'_, '_> {
     }
 
     /// The keys other than the facts, without those that are only stored on the way to a failure.
-    pub(super) fn results(&mut self) -> Vec<Named> {
-        let mut found = FxHashMap::default();
+    /// Each says whether that is certain. A search that is too hard leaves its key in doubt.
+    pub(super) fn results(&mut self) -> Vec<(Named, bool)> {
+        let mut found = BTreeMap::new();
         // Most keys of one result are present on the same paths.
         let mut answers = FxHashMap::default();
         for key in &self.trace.result_keys {
             let name = key.key.as_str().unwrap_or("*");
-            if name != FACTS_KEY
-                && !found.contains_key(name)
-                && *(answers.entry(key.present)).or_insert_with(|| self.can_succeed_on(key.present))
-            {
-                found.insert(name, key.here);
+            if name == FACTS_KEY || matches!(found.get(name), Some((_, true))) {
+                continue;
+            }
+            let answer = answers.entry(key.present);
+            match *answer.or_insert_with(|| self.can_succeed_on(key.present)) {
+                Some(false) => {}
+                Some(true) => drop(found.insert(name, (key.here, true))),
+                // An exit is there to be reached, and the key needs no more than that.
+                None => {
+                    let is_certain = key.present == self.trace.exits[key.exit].paths;
+                    found.entry(name).or_insert((key.here, false)).1 = is_certain;
+                }
             }
         }
-        sorted(found.into_iter().map(|(name, here)| Named {
-            name: name.to_owned(),
-            place: self.place_outside_models(here),
-        }))
+        let describe = |(name, (here, is_certain)): (&str, _)| {
+            let (name, place) = (name.to_owned(), self.place_outside_models(here));
+            (Named { name, place }, is_certain)
+        };
+        found.into_iter().map(describe).collect()
     }
 
-    /// Like `can_happen`, with the effort that a finding deserves.
-    fn can_succeed_on(&mut self, paths: Cond) -> bool {
-        [Mode::Real, Mode::Check].into_iter().any(|mode| {
-            self.reaches_within(paths.half(mode), mode, usize::MAX, limits::LARGE_PROOF)
-        })
+    /// Like `can_happen`, with the effort that a finding deserves. `None` if that is not enough.
+    fn can_succeed_on(&mut self, paths: Cond) -> Option<bool> {
+        let undecided = self.logic.undecided;
+        let is_shown = [Mode::Real, Mode::Check].into_iter().any(|mode| {
+            let failures = self.failures(mode, usize::MAX, Avoiding::Certain);
+            let example = self
+                .logic
+                .example(paths.half(mode), &failures, &Example::default());
+            example.is_some()
+        });
+        (is_shown || self.logic.undecided == undecided).then_some(is_shown)
     }
 
     pub(super) fn reports_changed(&mut self) -> Option<Trail> {

@@ -1,7 +1,6 @@
 //! Which calls change the target, and whether check mode reaches them.
 
 use std::ops::Range;
-use std::ptr;
 
 use rustc_hash::FxHashMap;
 
@@ -56,8 +55,7 @@ impl<'t, 'a> Inquiry<'t, 'a> {
     fn effects_by_place(&self) -> Vec<Vec<&'t Effect<'a>>> {
         let (mut groups, mut positions) = (Vec::<Vec<&Effect>>::new(), FxHashMap::default());
         for effect in &self.trace.effects {
-            let site = effect.here.site;
-            let key = (ptr::from_ref(site.program), site.expr, effect.action);
+            let key = (effect.here.site, effect.action);
             let position = *positions.entry(key).or_insert(groups.len());
             match groups.get_mut(position) {
                 Some(group) => group.push(effect),
@@ -171,8 +169,13 @@ impl<'t, 'a> Inquiry<'t, 'a> {
         let mut avoided = self.failures(Mode::Check, effect.failures, Avoiding::All);
         let earlier = crashed.iter().filter(|crash| crash.1 <= effect.position);
         avoided.extend(earlier.map(|crash| crash.0));
+        let undecided = self.logic.undecided;
         match self.is_shown(effect, paths, &avoided) {
             true => InCheckMode::Writes(paths),
+            false if self.logic.undecided != undecided => {
+                self.too_hard.writes = true;
+                InCheckMode::Doubtful("on a path that was too hard to find")
+            }
             false => InCheckMode::Doubtful("on a path that was not followed exactly"),
         }
     }

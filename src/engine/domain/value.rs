@@ -1,7 +1,7 @@
 //! Abstract values. They live in an arena that is dropped with the module's analysis.
 
 use std::cell::{Cell, RefCell};
-use std::hash::{BuildHasher, Hash};
+use std::hash::{BuildHasher, Hash, Hasher};
 use std::ptr;
 
 use bumpalo::collections::Vec as ArenaVec;
@@ -218,6 +218,14 @@ pub struct Site<'a> {
 impl PartialEq for Site<'_> {
     fn eq(&self, other: &Self) -> bool {
         ptr::eq(self.program, other.program) && self.expr == other.expr
+    }
+}
+
+impl Eq for Site<'_> {}
+
+impl Hash for Site<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (ptr::from_ref(self.program), self.expr).hash(state);
     }
 }
 

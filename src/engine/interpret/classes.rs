@@ -307,6 +307,9 @@ impl<'a> Machine<'a> {
             Val::Super(&(receiver, past)) => self.super_attribute(receiver, past, name),
             Val::Function(function) if name == "__name__" => Val::Str(function.name()),
             Val::Bound(&(function, _)) => return self.find_attribute(function, name),
+            Val::Descriptor(Descriptor::Property { set, .. }) if name == "fset" => {
+                set.unwrap_or(Val::None)
+            }
             // A member of an enumeration stands for its value.
             Val::Str(_) | Val::Int(_) if name == "value" => object,
             Val::Object(_) | Val::Str(_) | Val::Text(_) if !self.library.is_data_method(name) => {

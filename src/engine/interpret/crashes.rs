@@ -14,10 +14,7 @@ impl<'a> Machine<'a> {
         }
         // A parser that would raise on an empty reply in either mode never gets one. So it does not
         // get one either when the module asks again, and only the real run has written in between.
-        let site = (
-            std::ptr::from_ref(self.here.site.program).addr(),
-            self.here.site.expr,
-        );
+        let site = self.here.site;
         if !goes_wrong.depends_on_mode() {
             if self.path.real != Formula::FALSE {
                 self.trace.raising_in_both_modes.insert(site);
@@ -164,6 +161,9 @@ impl<'a> Machine<'a> {
     pub fn note_crash(&mut self) {
         if self.purpose == Purpose::Effects && !self.is_being_caught() {
             let paths = self.path;
+            if !paths.depends_on_mode() {
+                self.trace.raising_in_both_modes.insert(self.here.site);
+            }
             self.trace.failures.push(Failure {
                 paths,
                 is_guess: true,

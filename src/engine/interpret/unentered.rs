@@ -104,7 +104,9 @@ impl<'a> Machine<'a> {
 
     fn gaps_in(&mut self, way: &Unentered<'a>, rolls_back: bool) -> Vec<Unfollowed<'a>> {
         (self.active, self.here, self.path) = (way.activation, way.here, way.paths);
+        // These count positions in the trace, and each branch has a trace of its own.
         self.departures = Departures::default();
+        self.followed.clear();
         self.fuelled(None, 0, |machine| machine.enter_anyway(way));
         let found = std::mem::take(&mut self.trace);
         let gap = |kind, paths, here, phrase| Unfollowed {

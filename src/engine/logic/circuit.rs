@@ -43,6 +43,8 @@ impl Wire {
     }
 }
 
+const UNWIRED: Wire = Wire(u32::MAX);
+
 impl Not for Wire {
     type Output = Self;
 
@@ -62,8 +64,8 @@ pub(super) enum Gate {
 
 pub(super) struct Circuit {
     pub gates: Vec<Gate>,
-    /// For each node of the diagrams that has been needed so far.
-    wires: Vec<Option<Wire>>,
+    /// For each node of the diagrams, or `UNWIRED`. Most nodes are never needed.
+    wires: Vec<Wire>,
     switches: FxHashMap<[Wire; 3], Wire>,
 }
 
@@ -71,7 +73,7 @@ impl Default for Circuit {
     fn default() -> Self {
         Self {
             gates: vec![Gate::Input(0)],
-            wires: vec![Some(Wire::TRUE)],
+            wires: vec![Wire::TRUE],
             switches: FxHashMap::default(),
         }
     }
@@ -80,9 +82,10 @@ impl Default for Circuit {
 impl Circuit {
     pub fn wire<T>(&mut self, logic: &Logic<T>, formula: Formula) -> Wire {
         if self.wires.len() <= formula.index() {
-            self.wires.resize(formula.index() + 1, None);
+            self.wires.resize(formula.index() + 1, UNWIRED);
         }
-        if let Some(known) = self.wires[formula.index()] {
+        let known = self.wires[formula.index()];
+        if known != UNWIRED {
             return known.negated_if(formula.is_negated());
         }
         let atom = logic.top(formula);
@@ -96,7 +99,7 @@ impl Circuit {
                 self.switch(test, high, low)
             }
         };
-        self.wires[formula.index()] = Some(plain);
+        self.wires[formula.index()] = plain;
         plain.negated_if(formula.is_negated())
     }
 

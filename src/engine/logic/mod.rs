@@ -56,6 +56,8 @@ struct Measure {
     /// No fewer than the nodes of its diagram, until they are counted.
     size: u16,
     is_counted: bool,
+    /// How many nodes are on its list of parents.
+    parents: u8,
     /// The last walk that came by.
     walk: u32,
 }
@@ -66,6 +68,9 @@ struct Division {
     shares: (Formula, Formula),
     is_blurred: bool,
 }
+
+/// Further parents of one node are hashed, so that finding one never takes a long walk.
+const LISTED_PARENTS: u8 = 32;
 
 const CACHE_BITS: u32 = 11;
 
@@ -78,6 +83,7 @@ fn cache_line(a: Formula, b: Formula) -> usize {
 pub struct Logic<T> {
     nodes: Vec<Node>,
     measures: Vec<Measure>,
+    unlisted: FxHashMap<(AtomId, Formula, Formula), Formula>,
     /// Numbers the walks that mark nodes.
     walk: u32,
     /// For each atom, the formula that it holds.
@@ -113,6 +119,7 @@ impl<T> Logic<T> {
         Self {
             nodes,
             measures: vec![Measure::default()],
+            unlisted: FxHashMap::default(),
             walk: 0,
             literals: Vec::with_capacity(256),
             conjunctions: vec![[Formula::TRUE; 3]; 1 << CACHE_BITS],
@@ -194,13 +201,23 @@ impl<T> Logic<T> {
             }
             (previous, next) = (next, node.sibling);
         }
-        let made = self.push(Node {
+        let new = Node {
             atom,
             low,
             high,
             parent: 0,
             sibling: next,
-        });
+        };
+        if self.measures[child].parents == LISTED_PARENTS {
+            let fresh = Formula((self.nodes.len() as u32) << 1);
+            let found = *self.unlisted.entry((atom, low, high)).or_insert(fresh);
+            if found == fresh {
+                self.push(new);
+            }
+            return found.negated_if(negate);
+        }
+        self.measures[child].parents += 1;
+        let made = self.push(new);
         match previous {
             0 => self.nodes[child].parent = made.index() as u32,
             _ => self.nodes[previous as usize].sibling = made.index() as u32,
@@ -418,11 +435,8 @@ impl<T> Logic<T> {
                 size += 1;
                 size <= most
             });
-            self.measures[formula.index()] = Measure {
-                size,
-                is_counted: true,
-                ..Measure::default()
-            };
+            let measure = &mut self.measures[formula.index()];
+            (measure.size, measure.is_counted) = (size, true);
         }
         self.measures[formula.index()].size
     }

@@ -78,6 +78,7 @@ impl<'a> Machine<'a> {
                             || cases.len() > 1 && self.is_overdrawn()
                             || links > limits::OBJECT_LINKS
                                 && cases.len() > 1
+                                && self.summarises
                                 && self.is_mergeable(choice, paths) =>
                     {
                         let before = std::mem::replace(&mut self.path, paths);
@@ -143,7 +144,7 @@ impl<'a> Machine<'a> {
     /// Whether the rest of a long chain is data. A call or a command that is made of what stands
     /// for it is then unknown, and leaves a gap of its own.
     fn is_mergeable(&self, choice: &'a Choice<'a>, paths: Cond) -> bool {
-        self.summarises && !Val::Choice(choice).is_modal_on(paths) && choice.then.is_passive()
+        !Val::Choice(choice).is_modal_on(paths) && choice.then.is_passive()
     }
 
     /// The value itself if it is the same on all current paths, else a choice.

@@ -8,7 +8,6 @@ mod usage;
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Here, Link, Object, Roles, Site, Taint, Val};
 use crate::engine::logic::{AtomId, Cond, Formula, Mode};
-use crate::syntax::ir::ExprId;
 
 pub use facts::*;
 pub use partings::*;
@@ -219,8 +218,8 @@ pub struct Trace<'a> {
     /// Where a read after a write gave the same as that read before it.
     pub found_as_before: Vec<Formula>,
     pub stumbles: Vec<Stumble<'a>>,
-    /// The steps that may raise alike in both modes, by the address of their file and their place.
-    pub raising_in_both_modes: rustc_hash::FxHashSet<(usize, Option<ExprId>)>,
+    /// The steps that may raise alike in both modes.
+    pub raising_in_both_modes: rustc_hash::FxHashSet<Site<'a>>,
     pub gaps: Vec<Unfollowed<'a>>,
     /// Why code that was called is not at hand.
     pub unresolved: Vec<&'a str>,

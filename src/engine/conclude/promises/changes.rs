@@ -4,8 +4,6 @@
 //! change on some paths. So a write counts only if, for some choice of options, no run that makes it
 //! reports a change, whatever the target is like.
 
-use std::ptr;
-
 use rustc_hash::FxHashMap;
 
 use super::is_doubtful;
@@ -32,9 +30,7 @@ impl<'a> Inquiry<'_, 'a> {
         let failures = self.failures(Mode::Real, usize::MAX, Avoiding::All);
         let mut tries = FxHashMap::<_, usize>::default();
         for effect in &self.trace.effects {
-            let site = effect.here.site;
-            let tries = tries.entry((ptr::from_ref(site.program), site.expr, effect.action));
-            let tries = tries.or_default();
+            let tries = tries.entry((effect.here.site, effect.action)).or_default();
             if *tries < limits::UNREPORTED_TRIES
                 && found.iter().all(|write| write.action != effect.action)
                 && !self.library.only_refreshes(effect.action)

@@ -17,7 +17,7 @@ fn is_doubtful(test: &Test) -> bool {
 }
 
 impl Inquiry<'_, '_> {
-    pub(super) fn promises(&mut self, results: &[Named], gaps: &[Gap]) -> Promises {
+    pub(super) fn promises(&mut self, results: &[(Named, bool)], gaps: &[Gap]) -> Promises {
         // A call of which only the effect is in doubt hides no code of the module's own, and
         // nor does a question that was left open.
         let is_whole = gaps.iter().all(|gap| {

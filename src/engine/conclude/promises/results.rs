@@ -34,7 +34,11 @@ impl Inquiry<'_, '_> {
         closed
     }
 
-    pub(super) fn returned(&mut self, results: &[Named], has_every_exit: bool) -> Vec<Returned> {
+    pub(super) fn returned(
+        &mut self,
+        results: &[(Named, bool)],
+        has_every_exit: bool,
+    ) -> Vec<Returned> {
         let mut keys = BTreeMap::new();
         for (key, &kind) in self.trace.result_keys.iter().zip(&self.trace.used.kinds) {
             if let Some(name) = key.key.as_str().filter(|&name| name != FACTS_KEY) {
@@ -51,7 +55,8 @@ impl Inquiry<'_, '_> {
                 is_in_every_success: has_every_exit && exits == self.trace.exits.len(),
             })
         };
-        results.iter().filter_map(describe).collect()
+        let certain = results.iter().filter(|result| result.1);
+        certain.filter_map(|result| describe(&result.0)).collect()
     }
 
     /// `is_complete` says that the keys of every successful result are known.

@@ -1,9 +1,9 @@
 //! Searches for values of the tests that make some formulas true.
 //!
-//! It learns from dead ends as a SAT solver does. Unlike one, it decides only what a gate that has
-//! a value is waiting for, so it visits one path through a module and not all of them. The questions
-//! about one module are much alike, so each starts from what the earlier ones have learnt, and from
-//! the last path that they found.
+//! It learns from dead ends as a SAT solver does. Unlike one, it starts from a guess for every test,
+//! and decides only what the guesses get wrong, so it visits little of a large module. The questions
+//! about one module are much alike, so each starts from what the earlier ones have learnt, and takes
+//! the last path that they found as its guess.
 
 mod consequences;
 mod learning;
@@ -35,16 +35,21 @@ type Conflict = (Wire, Reason);
 /// An input of a gate: the gate's index times four, plus the input's position. Zero is none.
 type Socket = u32;
 
-/// What the solver knows of one gate, apart from its value.
+/// All that guessing needs of one gate, kept small since a search guesses far more than it decides.
+#[derive(Clone, Copy)]
+struct Guess {
+    /// For a test, the value that it had last. For any other gate, what those values made of it.
+    holds: bool,
+    /// The round in which that was worked out. A test's is always current.
+    round: u32,
+}
+
+/// What the solver knows of one gate, apart from its value and its guess.
 #[derive(Clone, Copy, Default)]
 struct Slot {
     /// How many choices had been made when it got its value. The goals count as the first.
     level: u32,
     reason: Reason,
-    /// For a test, the value that it had last. For any other gate, what those values made of it.
-    guess: bool,
-    /// The round in which that was worked out.
-    guessed_in: u32,
     is_blamed: bool,
     /// The latest dead end that it had a part in.
     last_conflict: u32,
@@ -65,6 +70,7 @@ pub(super) struct Solver {
     circuit: Circuit,
     slots: Vec<Slot>,
     values: Vec<Option<bool>>,
+    guessed: Vec<Guess>,
     goals: Vec<Wire>,
     /// The wires that hold, in order, and how many of them have had their consequences drawn.
     trail: Vec<Wire>,
@@ -73,12 +79,14 @@ pub(super) struct Solver {
     choices: Vec<usize>,
     /// The gates that others wait for. Those of the latest dead ends are decided first.
     waiting: BinaryHeap<(u32, u32)>,
+    /// Those of them that need no value as long as the guesses stay as they are.
+    put_off: Vec<usize>,
     /// One wire of each has to hold. The first two are watched.
     clauses: Vec<Vec<Wire>>,
     /// The clauses that watch a wire, each with another of its wires. List 0 stays empty.
     watchers: Vec<Vec<(u32, Wire)>>,
     searches: u32,
-    /// Counts the searches and their dead ends, after each of which the guesses are out of date.
+    /// Goes up whenever the guesses are out of date, as they are after a dead end.
     round: u32,
     /// How many more gates this search may work out a guess for. After that, old guesses serve.
     guesses: u32,
@@ -95,7 +103,7 @@ impl Solver {
         most_work: u32,
     ) -> Option<bool> {
         self.begin(logic, goals);
-        self.guesses = most_work.saturating_mul(GUESSES_PER_WORK / 2);
+        self.guesses = most_work.saturating_mul(GUESSES_PER_WORK);
         if (0..self.goals.len()).all(|index| self.guess(self.goals[index])) && self.guesses > 0 {
             return Some(true);
         }
@@ -142,6 +150,15 @@ impl Solver {
         self.goals.clear();
         (self.goals).extend(goals.map(|goal| self.circuit.wire(logic, goal)));
         self.slots.resize(self.circuit.gates.len(), Slot::default());
+        let new = self.circuit.gates[self.guessed.len()..].iter();
+        self.guessed.extend(new.map(|gate| Guess {
+            holds: false,
+            round: if matches!(gate, Gate::Input(_)) {
+                u32::MAX
+            } else {
+                0
+            },
+        }));
         self.values.resize(self.circuit.gates.len(), None);
         self.values[Wire::TRUE.gate()] = Some(true);
         (self.searches, self.round, self.work) = (self.searches + 1, self.round + 1, 0);
@@ -161,22 +178,38 @@ impl Solver {
 
     /// Whether the wire holds if each open test comes out as it did last. Choices that follow these
     /// guesses agree with one another, so most searches for a path meet few dead ends.
+    #[inline]
     fn guess(&mut self, wire: Wire) -> bool {
         if let Some(holds) = self.value(wire) {
             return holds;
         }
         let gate = wire.gate();
-        if self.slots[gate].guessed_in != self.round
-            && self.guesses > 0
-            && let Gate::Switch([test, then, otherwise]) = self.circuit.gates[gate]
-        {
+        if self.guessed[gate].round < self.round && self.guesses > 0 {
+            self.guess_afresh(gate);
+        }
+        self.guessed[gate].holds != wire.is_negated()
+    }
+
+    fn guess_afresh(&mut self, gate: usize) {
+        if let Gate::Switch([test, then, otherwise]) = self.circuit.gates[gate] {
             self.guesses -= 1;
             self.work += u32::from(self.guesses.is_multiple_of(GUESSES_PER_WORK));
-            let taken = if self.guess(test) { then } else { otherwise };
-            self.slots[gate].guess = self.guess(taken);
-            self.slots[gate].guessed_in = self.round;
+            // "a and b" is false if `b` is, and `a` need then not be worked out.
+            let is_test_stale = self.guessed[test.gate()].round < self.round;
+            let is_settled = is_test_stale
+                && otherwise.is_constant()
+                && self.guess(then) == self.guess(otherwise);
+            let taken = if is_settled || self.guess(test) {
+                then
+            } else {
+                otherwise
+            };
+            let holds = self.guess(taken);
+            self.guessed[gate] = Guess {
+                holds,
+                round: self.round,
+            };
         }
-        self.slots[gate].guess != wire.is_negated()
     }
 
     #[inline]
@@ -188,53 +221,51 @@ impl Solver {
     }
 
     /// Gives a value to a gate that another is waiting for. Says whether there was one.
+    ///
+    /// A gate that the guesses already bear out is put off, as "this failure does not happen" mostly
+    /// is. Other choices can upset that, so the search ends only when fresh guesses bear out all.
     fn choose(&mut self) -> bool {
-        while let Some((_, gate)) = self.waiting.pop() {
-            let gate = gate as usize;
-            self.slots[gate].queued_as = None;
-            if self.values[gate].is_none()
-                && let Some(reader) = self.waiting_for(gate)
-            {
-                let wire = self.way_to_satisfy(reader, gate);
-                if wire.gate() != gate {
-                    self.queue(gate);
+        let mut are_guesses_fresh = false;
+        loop {
+            while let Some((_, gate)) = self.waiting.pop() {
+                let gate = gate as usize;
+                self.slots[gate].queued_as = None;
+                if self.values[gate].is_none()
+                    && let Some(wire) = self.choice_for(gate)
+                {
+                    self.choices.push(self.trail.len());
+                    return self.imply(wire, Reason::Chosen).is_ok();
                 }
-                self.choices.push(self.trail.len());
-                return self.imply(wire, Reason::Chosen).is_ok();
+            }
+            if self.put_off.is_empty() || are_guesses_fresh {
+                return false;
+            }
+            (self.round, are_guesses_fresh) = (self.round + 1, true);
+            self.work += self.put_off.len() as u32 / 2;
+            while let Some(gate) = self.put_off.pop() {
+                self.queue(gate);
             }
         }
-        false
     }
 
-    /// The wire to choose for a gate that waits for `test`. Where "a or b" is to hold and the guess
-    /// is that only `b` does, `b` is enough: showing "not a" too can take thousands of gates.
-    fn way_to_satisfy(&mut self, reader: usize, test: usize) -> Wire {
-        let holds = self.guess(Wire::of(test));
-        let wanted = Wire::of(reader).negated_if(self.values[reader] == Some(false));
-        if let Gate::Switch(_) = self.circuit.gates[test]
-            && let Some([_, then, otherwise]) = self.circuit.inputs(wanted)
-        {
-            let (taken, other) = if holds {
-                (then, otherwise)
-            } else {
-                (otherwise, then)
-            };
-            if self.value(other) == Some(true) && self.value(taken).is_none() && self.guess(taken) {
-                return taken;
-            }
-        }
-        Wire::of(test).negated_if(!holds)
-    }
-
-    /// A gate that is waiting for this one.
-    fn waiting_for(&self, gate: usize) -> Option<usize> {
-        let mut socket = self.first_reader(gate);
+    /// The value to give to `test`, unless the guesses bear out each gate that waits for it.
+    fn choice_for(&mut self, test: usize) -> Option<Wire> {
+        let (mut socket, mut is_waited_for) = (self.first_reader(test), false);
         while socket != 0 {
-            if self.awaited_by(socket as usize / 4) == Some(gate) {
-                return Some(socket as usize / 4);
+            let reader = socket as usize / 4;
+            let wanted = Wire::of(reader).negated_if(self.values[reader] == Some(false));
+            if self.awaited_by(reader) == Some(test)
+                && let Some([wire, then, otherwise]) = self.circuit.inputs(wanted)
+            {
+                is_waited_for = true;
+                let holds = self.guess(wire);
+                if !self.guess(if holds { then } else { otherwise }) || self.guesses == 0 {
+                    return Some(wire.negated_if(!holds));
+                }
             }
             socket = self.next_reader(socket);
         }
+        self.put_off.extend(is_waited_for.then_some(test));
         None
     }
 
@@ -255,12 +286,13 @@ impl Solver {
         self.choices.truncate(level);
         for wire in &self.trail[kept..] {
             self.values[wire.gate()] = None;
-            self.slots[wire.gate()].guess = !wire.is_negated();
+            self.guessed[wire.gate()].holds = !wire.is_negated();
         }
         if level == 0 {
             for (_, gate) in self.waiting.drain() {
                 self.slots[gate as usize].queued_as = None;
             }
+            self.put_off.clear();
             self.trail.truncate(kept);
         }
         while self.trail.len() > kept

@@ -310,3 +310,22 @@ module.exit_json(ansible_facts={{'acme': HOLE}})
     ];
     assert_shaping(&code, &rows);
 }
+
+#[test]
+fn a_costly_writer_is_looked_into_from_each_branch_without_a_path() {
+    let looks = lines(120, |number| {
+        format!("    if os.path.exists('/srv/{number}'):\n        seen = True\n")
+    });
+    let code = format!(
+        "def drop():
+{looks}    HOLE
+count = name.find('x') + 1
+if count == 0:
+    drop()
+if not count:
+    drop()
+module.exit_json(changed=True)
+"
+    );
+    assert_writes(&code, &[("os.remove(name)", UNREACHED), ("pass", "no")]);
+}
