@@ -9,17 +9,47 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from scoring.comparing import add_collections, answers, chosen_collections, print_differences
+from scoring.comparing import (
+    Answers,
+    add_collections,
+    answers,
+    chosen_collections,
+    print_differences,
+)
 from scoring.harness import Product, add_binary
 
 SWITCH = "FACTLINT_FOLLOW_EVERYTHING"
 
+# How `facts` words each limit, and the rule that it leaves unfinished. No name means all.
+LIMITS = {
+    "budget": "",
+    "too costly": "",
+    "too deeply": "",
+    "too hard to find": "check-mode-mutation",
+    "raises in check mode": "check-mode-crash",
+    "the same `changed`": "check-mode-changed",
+}
 
-def unfinished(product: Product, collection: Path) -> set[str]:
-    """The modules whose analysis ran into a budget."""
+
+def unfinished(product: Product, collection: Path) -> set[tuple[str, str]]:
+    """The modules whose analysis met a limit, each with the rule that this concerns."""
     rows = product.json("facts", "--all", "plugins/modules", cwd=collection)["modules"]
-    reasons = {row["name"]: f"{row['notes']} {row['not_followed']}" for row in rows}
-    return {name for name, text in reasons.items() if "budget" in text or "too costly" in text}
+    return {
+        (row["name"], rule)
+        for row in rows
+        for words, rule in LIMITS.items()
+        if words in f"{row['notes']} {row['not_followed']}"
+    }
+
+
+def finished(found: Answers, stopped: set[tuple[str, str]]) -> Answers:
+    return Counter(
+        {
+            (module, answer): count
+            for (module, answer), count in found.items()
+            if not stopped & {(module, ""), (module, answer.partition(":")[0])}
+        }
+    )
 
 
 def main() -> int:
@@ -38,16 +68,14 @@ def main() -> int:
             answers(one, collection, collection.parents[1], args.facts) for one in products
         )
         if usual != full:
-            stopped = set[str]().union(*(unfinished(product, collection) for product in products))
-            left_out += len(stopped & {module for module, _ in (usual - full) + (full - usual)})
-            usual, full = (
-                Counter({key: count for key, count in run.items() if key[0] not in stopped})
-                for run in (usual, full)
-            )
+            stopped = unfinished(products[1], collection)
+            differing = {module for module, _ in (usual - full) + (full - usual)}
+            left_out += len(differing & {module for module, _ in stopped})
+            usual, full = finished(usual, stopped), finished(full, stopped)
         went, came = print_differences("following everything", usual, full)
         total, gone, come = total + usual.total(), gone + went, come + came
     print(f"following everything: of {total} answers, {gone} went and {come} came")
-    print(f"{left_out} more modules differ where a run stopped at a budget")
+    print(f"{left_out} more modules differ where following everything met a limit")
     return 1 if gone or come else 0
 
 

@@ -28,8 +28,8 @@ pub enum Does {
     Split,
     /// Joins its arguments into a path or an address.
     Join,
-    /// Gives the folder of a path, which is judged as the file is. So making the folder of a log
-    /// is no write, and removing it is `unknown`.
+    /// Gives the folder of a path, which is judged as the file is. So making or removing the
+    /// folder of a log is `unknown`, and no finding.
     Folder,
     /// Does not exist, so the call raises.
     Missing,

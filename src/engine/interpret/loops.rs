@@ -48,7 +48,8 @@ impl<'a> Machine<'a> {
             // What one pass leaves for the next, as a parser's current section, may be part of a
             // fact even where no test depends on it.
             let is_data = matches!(member.value, Val::Unknown(data) if !data.taint.is_input());
-            if !is_needed && !(number == 1 && is_data && self.purpose == Purpose::Facts) {
+            let may_be_a_fact = number == 1 && is_data && self.purpose == Purpose::Facts;
+            if !is_needed && !may_be_a_fact {
                 break;
             }
             latest = self.next_member(latest);

@@ -486,3 +486,38 @@ module.exit_json(changed=True)
     ];
     assert_rules(code, &rows);
 }
+
+#[test]
+fn a_property_has_a_setter_only_if_one_is_defined() {
+    let code = "
+class Volume:
+    @property
+    def size(self):
+        return 1
+    HOLE
+if Volume.size.fset is not None:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let setter = "@size.setter\n    def size(self, value): pass";
+    assert_rules(code, &[(setter, MUTATION), ("pass", SILENT)]);
+}
+
+#[test]
+fn a_loop_that_both_modes_have_survived_is_no_crash_the_second_time() {
+    let code = "
+def routes():
+    return os.listdir(name) if os.path.exists(name) else None
+def show(found):
+    for route in found:
+        pass
+found = routes()
+HOLE
+if not module.check_mode:
+    os.mkdir(name)
+    found = []
+show(found)
+module.exit_json(changed=True)
+";
+    assert_rules(code, &[("show(routes())", SILENT), ("pass", CRASH)]);
+}

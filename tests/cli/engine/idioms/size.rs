@@ -329,3 +329,36 @@ module.exit_json(changed=True)
     );
     assert_writes(&code, &[("os.remove(name)", UNREACHED), ("pass", "no")]);
 }
+
+#[test]
+fn a_key_that_is_stored_only_before_a_failure_is_no_result() {
+    let names = lines(150, |number| format!("'k{number}', "));
+    let module = |ending: &str| {
+        format!(
+            "DOCUMENTATION = 'module: acme'
+RETURN = 'data: {{type: str}}'
+{START}result = {{'data': 'x'}}
+def run(word):
+    rc, out, err = module.run_command(['cat', word])
+    if rc != 0:
+        result['log'] = err
+        {ending}
+    return out
+for word in [{names}]:
+    if run(word) != 'ok' and not module.check_mode:
+        run('again')
+module.exit_json(**result)
+"
+        )
+    };
+    let project = Project::collection();
+    project.module(
+        "fails_info",
+        &module("module.fail_json(msg='no', **result)"),
+    );
+    project.module("goes_on_info", &module("pass"));
+    assert_eq!(
+        project.findings("--select result-undocumented"),
+        ["result-undocumented goes_on_info"]
+    );
+}
