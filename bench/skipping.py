@@ -5,6 +5,7 @@ Exit status 1 means that they differ for a module on which both runs finish.
 """
 
 import argparse
+import re
 import sys
 from collections import Counter
 from pathlib import Path
@@ -31,9 +32,15 @@ LIMITS = {
 }
 
 
-def unfinished(product: Product, collection: Path) -> set[tuple[str, str]]:
-    """The modules whose analysis met a limit, each with the rule that this concerns."""
-    rows = product.json("facts", "--all", "plugins/modules", cwd=collection)["modules"]
+FULL_NAME = r"`(\w+\.\w+\.\w+)`"
+
+
+def unfinished(product: Product, root: Path, names: set[str]) -> set[tuple[str, str]]:
+    """Those of some modules whose analysis met a limit, each with the rule that this concerns."""
+    files = []
+    for namespace, collection, *rest in (name.split(".") for name in names if "/" not in name):
+        files += root.glob(f"{namespace}/{collection}/plugins/modules/{'/'.join(rest)}.p*")
+    rows = product.json("facts", "--all", *files, cwd=root)["modules"] if files else []
     return {
         (row["name"], rule)
         for row in rows
@@ -48,6 +55,8 @@ def finished(found: Answers, stopped: set[tuple[str, str]]) -> Answers:
             (module, answer): count
             for (module, answer), count in found.items()
             if not stopped & {(module, ""), (module, answer.partition(":")[0])}
+            # A finding in EXAMPLES rests on the run of another module, which it names.
+            and not any(f"`{name}`" in answer for name, rule in stopped if not rule)
         }
     )
 
@@ -68,8 +77,10 @@ def main() -> int:
             answers(one, collection, collection.parents[1], args.facts) for one in products
         )
         if usual != full:
-            stopped = unfinished(products[1], collection)
-            differing = {module for module, _ in (usual - full) + (full - usual)}
+            changes = (usual - full) + (full - usual)
+            differing = {module for module, _ in changes}
+            named = {name for _, answer in changes for name in re.findall(FULL_NAME, answer)}
+            stopped = unfinished(products[1], collection.parents[1], differing | named)
             left_out += len(differing & {module for module, _ in stopped})
             usual, full = finished(usual, stopped), finished(full, stopped)
         went, came = print_differences("following everything", usual, full)

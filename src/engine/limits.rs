@@ -68,6 +68,8 @@ pub const FACTS_GROWTH: u16 = 256;
 
 /// Passes of a loop over unknown members, and of one inside such a loop. Any deeper one gets one.
 pub const PASSES: [usize; 2] = [4, 2];
+/// Variables of a function that are kept for a branch that no path enters.
+pub const KEPT_VARIABLES: usize = 256;
 /// Choices of an option that are spelt out.
 pub const SPELT_CHOICES: usize = 128;
 /// Links of a chain of plain data that are followed. The older ones are merged into one value.
@@ -91,11 +93,11 @@ pub const PICKED_MEMBERS: usize = 8;
 pub const VALUE_DEPTH: u32 = 8;
 /// Values that one such search visits in a run for effects.
 pub const WALKED: u32 = 40;
-/// Searches of that kind inside one another.
-pub const NESTED_WALKS: u32 = 4;
-/// Values that one visits in a run for facts, and how many of them it visits with their exact paths.
+/// The same in a run for facts, and how many of them it visits with their exact paths.
 pub const WALKED_FOR_FACTS: u32 = 20_000;
 pub const WALKED_EXACTLY: u32 = 500;
+/// Such searches inside one another.
+pub const NESTED_WALKS: u32 = 4;
 /// The length of a string that is still built from constants.
 pub const TEXT_BYTES: usize = 2_000;
 /// Pieces of one command or address, and the ways in which it can be spelt.

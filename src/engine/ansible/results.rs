@@ -38,10 +38,10 @@ impl<'a> Machine<'a> {
             });
         }
         self.trace.gaps.truncate(gaps);
+        (self.trace.roles, self.trace.halted) = (self.roles, halted);
         if halted.is_none() {
             self.look_into_unentered();
         }
-        (self.trace.roles, self.trace.halted) = (self.roles, halted);
         (self.trace, self.logic)
     }
 

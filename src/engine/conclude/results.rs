@@ -78,7 +78,7 @@ impl Inquiry<'_, '_> {
             match *answer.or_insert_with(|| self.can_succeed_on(key.present)) {
                 Some(false) => {}
                 Some(true) => drop(found.insert(name, (key.here, true))),
-                // An exit is there to be reached, and the key needs no more than that.
+                // A key that its exit always has counts all the same: a module reaches its exits.
                 None => {
                     let is_certain = key.present == self.trace.exits[key.exit].paths;
                     found.entry(name).or_insert((key.here, false)).1 = is_certain;

@@ -337,9 +337,13 @@ impl<'a> Machine<'a> {
                             .filter(is_named)
                             .any(|slot| frame.name_of(slot as u32) == name)
                     };
-                    let others = arguments
+                    // A spelt keyword goes last, so that no unknown mapping seems to replace it.
+                    let has_unknown = arguments.keyed.iter().any(|entry| entry.many);
+                    let first = arguments.first_spread.filter(|_| has_unknown);
+                    let (spelt, spread) = arguments
                         .keyed
-                        .iter()
+                        .split_at(first.unwrap_or(0).min(arguments.keyed.len()));
+                    let others = (spread.iter().chain(spelt))
                         .filter(|entry| !entry.key.as_str().is_some_and(is_taken));
                     self.keyword_dict(others.copied())
                 }

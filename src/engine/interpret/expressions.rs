@@ -90,7 +90,7 @@ impl<'a> Machine<'a> {
             Expr::And(left, right) | Expr::Or(left, right) => {
                 let value = self.eval(left);
                 self.at(left);
-                let truth = self.truth(value);
+                let truth = self.truth_in_test(value);
                 let goes_on = if matches!(expr, Expr::And(..)) {
                     truth
                 } else {
@@ -172,7 +172,7 @@ impl<'a> Machine<'a> {
             _ => {
                 let value = self.eval(id);
                 self.at(id);
-                let cond = self.truth(value);
+                let cond = self.truth_in_test(value);
                 if cond == Cond::CHECK_MODE || cond == Cond::REAL_RUN {
                     self.trace.mode_tests.push(ModeTest {
                         here: self.here,

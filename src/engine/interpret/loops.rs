@@ -68,7 +68,6 @@ impl<'a> Machine<'a> {
     fn may_merge(&self, rest: &[Entry<'a>], done: usize, start: Mark) -> bool {
         let now = self.mark();
         // Loops that copy options into attributes are cheap, and the rest of the run needs them.
-        // Loops that copy options into attributes are cheap, and the rest of the run needs them.
         let allowed = match self.purpose {
             Purpose::Effects => limits::LOOP_FORKS + limits::CHEAP_PASS * done as u32,
             Purpose::Facts => limits::LOOP_FORKS_OF_FACTS,

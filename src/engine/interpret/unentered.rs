@@ -4,10 +4,12 @@
 //! mistake: it takes `count + 1` to be true, though `count` may be -1. Authors seldom write a branch
 //! that neither mode can take. So a write in one is no finding, but the module is not called safe.
 
+use std::cell::Cell;
 use std::ptr;
 
 use crate::behaviour::GapKind;
 use crate::engine::domain::{Arguments, Val};
+use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 use crate::engine::machine::{Branch, Departures, Machine, Unentered};
 use crate::engine::trace::{Certainty, Means, Unfollowed};
@@ -36,7 +38,8 @@ impl<'a> Machine<'a> {
         }
     }
 
-    /// `re.sub(pattern, replace, text)` calls `replace`, which the run does not.
+    /// `re.sub(pattern, replace, text)` calls `replace`, which the run does not. That holds in a
+    /// shared helper too.
     pub fn note_callbacks(&mut self, arguments: &Arguments<'a>) {
         for value in arguments.values() {
             if let Val::Function(function) | Val::Bound(&(Val::Function(function), _)) = value {
@@ -47,19 +50,25 @@ impl<'a> Machine<'a> {
     }
 
     fn leave_out(&mut self, key: (usize, Branch), block: Block, callback: Option<Val<'a>>) {
-        if self.path.check != Formula::FALSE && self.defining == 0 {
-            let order = self.branches.len();
-            self.branches.entry(key).or_insert(Some(Unentered {
-                branch: key.1,
-                block,
-                rest: &[],
-                callback,
-                activation: self.active,
-                here: self.here,
-                paths: self.path,
-                order,
-            }));
+        if self.path.check == Formula::FALSE
+            || self.defining > 0
+            || self.branches.contains_key(&key)
+        {
+            return;
         }
+        let slots = self.active.frame.slots.iter().take(limits::KEPT_VARIABLES);
+        let way = Unentered {
+            branch: key.1,
+            block,
+            rest: &[],
+            callback,
+            activation: self.active,
+            variables: self.arena.alloc_slice_fill_iter(slots.map(Cell::get)),
+            here: self.here,
+            paths: self.path,
+            order: self.branches.len(),
+        };
+        self.branches.insert(key, Some(way));
     }
 
     /// Notes that no path goes on after a statement, as after `if not found: module.exit_json()`
@@ -96,6 +105,7 @@ impl<'a> Machine<'a> {
             }
             ways.sort_by_key(|way| way.order);
             for way in ways {
+                self.trace.declarations.clone_from(&trace.declarations);
                 trace.gaps.extend(self.gaps_in(&way, rolls_back));
             }
         }
@@ -107,6 +117,12 @@ impl<'a> Machine<'a> {
         // These count positions in the trace, and each branch has a trace of its own.
         self.departures = Departures::default();
         self.followed.clear();
+        for (slot, &value) in way.activation.frame.slots.iter().zip(way.variables) {
+            // An import is worked out on first use, which may have come later.
+            if !matches!(value, Val::Unbound) {
+                slot.set(value);
+            }
+        }
         self.fuelled(None, 0, |machine| machine.enter_anyway(way));
         let found = std::mem::take(&mut self.trace);
         let gap = |kind, paths, here, phrase| Unfollowed {

@@ -22,7 +22,7 @@ impl Branch {
     }
 }
 
-/// A branch that the run has left out, with its state at the first time.
+/// A branch that the run has left out, as it was the first time.
 #[derive(Clone, Copy)]
 pub struct Unentered<'a> {
     pub branch: Branch,
@@ -31,6 +31,8 @@ pub struct Unentered<'a> {
     pub rest: &'a [Stmt],
     pub callback: Option<Val<'a>>,
     pub activation: Activation<'a>,
+    /// The function's variables. Objects are seen as they are at the end of the run.
+    pub variables: &'a [Val<'a>],
     pub here: Here<'a>,
     pub paths: Cond,
     /// How many branches had been met before it.

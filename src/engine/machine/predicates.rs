@@ -85,6 +85,21 @@ impl<'a> Machine<'a> {
         self.ask(value, Self::truth_of_case)
     }
 
+    /// Like `truth`, for a test that the module itself makes. An instance then answers for itself.
+    pub fn truth_in_test(&mut self, value: Val<'a>) -> Cond {
+        if value.as_flag().is_some() {
+            return self.truth(value);
+        }
+        self.ask(value, |machine, case| {
+            let answer = (machine.call_special(case, "__bool__", &[]))
+                .or_else(|| machine.call_special(case, "__len__", &[]));
+            match answer {
+                Some(answer) => machine.truth(answer),
+                None => machine.truth_of_case(case),
+            }
+        })
+    }
+
     fn truth_of_case(&mut self, value: Val<'a>) -> Cond {
         match value {
             Val::Unknown(unknown) if unknown.truthy => Cond::ALWAYS,
@@ -112,13 +127,6 @@ impl<'a> Machine<'a> {
                 }
             },
             Val::Object(object) if object.class().is_none() => self.has_entries(object),
-            Val::Object(_) => {
-                let answer = (self.call_special(value, "__bool__", &[]))
-                    .or_else(|| self.call_special(value, "__len__", &[]));
-                // One that is given the instance back would be asked without end.
-                let answer = answer.filter(|answer| !answer.may_be(|case| case.class().is_some()));
-                answer.map_or(Cond::ALWAYS, |answer| self.truth(answer))
-            }
             Val::Unbound => Cond::NEVER,
             _ => Cond::of(constant_truth(value)),
         }

@@ -70,6 +70,10 @@ impl<'a> Machine<'a> {
                     Val::None
                 });
             }
+            // `type("Reply", (), fields)` makes a class.
+            Builtin::Type if arguments.positional.len() == 3 => {
+                return self.computed("type", &arguments.positional);
+            }
             Builtin::Type => return self.map(first, Self::type_of),
             Builtin::Super => return self.super_of(arguments),
             Builtin::Property => {
@@ -114,7 +118,7 @@ impl<'a> Machine<'a> {
                 return Val::None;
             }
             Builtin::Intrinsic(intrinsic) => return self.call_intrinsic(intrinsic, arguments),
-            Builtin::Bool => self.truth(first),
+            Builtin::Bool => self.truth_in_test(first),
             Builtin::Any => self.any_member_is(first, true),
             Builtin::All => !self.any_member_is(first, false),
             Builtin::HasAttr => self.ask(first, |machine, object| {

@@ -39,30 +39,22 @@ impl<'a> Machine<'a> {
     }
 
     fn replaced_by(&mut self, copied: Entry<'a>, default: Entry<'a>) -> Val<'a> {
+        // The loop that copies may leave the key out, as with `if key not in settings:`.
+        let is_equal = self.equal(copied.key, default.key);
         let (has_key, value) = match copied.spread() {
+            _ if self.logic.and(copied.present, is_equal).is_never() => return default.value,
             Some(mapping) => match self.find_in_spread(mapping, default.key) {
                 Some(found) => found,
                 None => return default.value,
             },
-            // One key stands for all those of a loop, so each default gets a test of its own.
-            None => {
-                let is_equal = self.equal(copied.key, default.key);
-                if self.logic.and(copied.present, is_equal).is_never() {
-                    return default.value;
-                }
-                let inputs = [copied.value, default.key];
-                (
-                    self.relation("in", &[copied.key, default.key]),
-                    self.computed("item", &inputs),
-                )
-            }
+            None => (is_equal, copied.value),
         };
         let is_replaced = self.logic.and(copied.present, has_key);
         self.choice(is_replaced, value, default.value)
     }
 }
 
-/// Any other value stays as it is, since the tests of it already go both ways.
+/// Only a constant or an empty container counts. A table or a function is seldom meant to be replaced.
 fn is_default(entry: &Entry) -> bool {
     entry.key.is_constant() && (entry.value.is_constant() || entry.value.is_empty_container())
 }

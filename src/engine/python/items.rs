@@ -292,11 +292,10 @@ impl<'a> Machine<'a> {
             _ => None,
         };
         // In `seen[index] = True`, any of the flags may be the one.
-        for at in (0..length).filter(|_| position.is_none() && length <= limits::PICKED_MEMBERS) {
+        for at in (0..length).filter(|_| !index.is_constant() && length <= limits::PICKED_MEMBERS) {
             let old = list.entries.borrow()[at].value;
             if matches!(old, Val::None | Val::Bool(_) | Val::Int(_)) {
-                let place = Val::Int(at as i32);
-                let is_here = self.relation("picks", &[index, place]);
+                let is_here = self.equal(index, Val::Int(at as i32));
                 let is_here = self.logic.and(self.path, is_here);
                 list.entries.borrow_mut()[at].value = self.choice(is_here, value, old);
             }

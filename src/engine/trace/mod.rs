@@ -20,6 +20,7 @@ pub enum Halt {
     Triage,
 }
 
+#[derive(Clone, Copy)]
 pub struct Declaration<'a> {
     pub here: Here<'a>,
     /// `None` if the value could not be worked out.

@@ -222,8 +222,9 @@ impl Solver {
 
     /// Gives a value to a gate that another is waiting for. Says whether there was one.
     ///
-    /// A gate that the guesses already bear out is put off, as "this failure does not happen" mostly
-    /// is. Other choices can upset that, so the search ends only when fresh guesses bear out all.
+    /// A gate that the guesses already bear out is put off. Most failures, for example, do not happen
+    /// under the guesses, and need no choice to avoid them. Later choices can upset that, so the
+    /// search ends only when fresh guesses bear out every such gate.
     fn choose(&mut self) -> bool {
         let mut are_guesses_fresh = false;
         loop {

@@ -360,6 +360,10 @@ module.exit_json(changed=True)
             "if count or module.check_mode: module.exit_json(changed=True)\ndrop()",
             "no",
         ),
+        (
+            "words = ['rm', name]\nif count == 0: module.run_command(words)\nwords = ['ls']",
+            "unknown",
+        ),
         ("if False: drop()", "no"),
         (
             "try: 1 / len(name)\nexcept ZeroDivisionError: drop()",

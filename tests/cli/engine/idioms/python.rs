@@ -388,7 +388,14 @@ module.exit_json(changed=True)
 ";
     let rows = [
         ("settings.update(given)", "yes"),
-        ("for key in given: settings[key] = given[key]", "yes"),
+        (
+            "for key, value in given.items(): settings[key] = value",
+            "yes",
+        ),
+        (
+            "for key, value in given.items(): settings.setdefault(key, value)",
+            UNREACHED,
+        ),
         (
             "for key in given: settings['x_' + key] = given[key]",
             UNREACHED,
@@ -427,6 +434,18 @@ module.exit_json(changed=True)
         ("clean(Job({}).purge)", UNREACHED),
         ("clean(**{'purge': False, **given})", "yes"),
         ("clean(purge=False, **given)", UNREACHED),
+        (
+            "(lambda **all: clean(all['purge']))(purge=False, **given)",
+            UNREACHED,
+        ),
+        (
+            "s = {'purge': False}\nfor key in given: s[key] = given[key]\nclean(s['purge'])",
+            "yes",
+        ),
+        (
+            "s = {'purge': False}\nfor key in given: s[key] = False\nclean(s['purge'])",
+            UNREACHED,
+        ),
     ];
     assert_writes(code, &rows);
 }
@@ -462,6 +481,10 @@ module.exit_json(changed=True)
 ";
     let rows = [
         ("flags[-1] = True", "yes"),
+        (
+            "flags[len(name)] = True; flags = [0, flags[0] and flags[1]]",
+            UNREACHED,
+        ),
         ("flags[-2] = True", UNREACHED),
         ("flags[len(name)] = True", "yes"),
         ("heapq.heappush(queue, name)", "yes"),
@@ -501,6 +524,35 @@ module.exit_json(changed=True)
 ";
     let setter = "@size.setter\n    def size(self, value): pass";
     assert_rules(code, &[(setter, MUTATION), ("pass", SILENT)]);
+}
+
+#[test]
+fn an_instance_is_not_asked_for_its_length_where_python_would_not_ask() {
+    let code = "
+class Files:
+    def __len__(self):
+        os.remove(name)
+HOLE
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("module.params['spec'].get('a', Files())", SILENT),
+        ("bool(Files())", MUTATION),
+    ];
+    assert_rules(code, &rows);
+}
+
+#[test]
+fn a_class_that_type_makes_is_no_bare_stand_in() {
+    let code = "
+import depot_sdk
+reply = HOLE if module.check_mode else depot_sdk.Client().create_crate(name)
+module.exit_json(changed=True, id=reply.id)
+";
+    assert_rules(
+        code,
+        &[("type('Reply', (), {'id': 0})()", SILENT), ("''", CRASH)],
+    );
 }
 
 #[test]
