@@ -37,7 +37,7 @@ FULL_NAME = r"`(\w+\.\w+\.\w+)`"
 
 def unfinished(product: Product, root: Path, names: set[str]) -> set[tuple[str, str]]:
     """Those of some modules whose analysis met a limit, each with the rule that this concerns."""
-    files = []
+    files: list[Path] = []
     for namespace, collection, *rest in (name.split(".") for name in names if "/" not in name):
         files += root.glob(f"{namespace}/{collection}/plugins/modules/{'/'.join(rest)}.p*")
     rows = product.json("facts", "--all", *files, cwd=root)["modules"] if files else []
