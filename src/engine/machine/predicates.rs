@@ -4,7 +4,9 @@ use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Machine, Purpose};
 use crate::behaviour::GapKind;
-use crate::engine::domain::{Builtin, Cases, Flags, Identity, Sort, Taint, Test, Unknown, Val};
+use crate::engine::domain::{
+    Builtin, COUNT, Cases, Flags, Identity, Sort, Taint, Test, Unknown, Val,
+};
 use crate::engine::limits;
 use crate::engine::logic::{Cond, Formula};
 
@@ -14,9 +16,15 @@ pub struct Known<'a> {
     truthy: Formula,
     /// The constants that it was compared with. It equals at most one of them.
     equals: ArenaVec<'a, (Val<'a>, Formula)>,
-    /// Where it is false, and where true, without equalling any of them.
-    other: [Formula; 2],
+    /// Where it equals none of them, and is `FALSE`, `NEGATIVE` or otherwise `TRUE`.
+    other: [Formula; 3],
+    /// Where it is below zero. Until a test asks that, all true values count as `TRUE`.
+    negative: Option<Formula>,
 }
+
+const FALSE: usize = 0;
+const TRUE: usize = 1;
+const NEGATIVE: usize = 2;
 
 fn constant_truth(value: Val) -> bool {
     !matches!(
@@ -50,7 +58,8 @@ impl<'a> Machine<'a> {
         let known = Known {
             truthy,
             equals: ArenaVec::new_in(self.arena),
-            other: [!truthy, truthy],
+            other: [!truthy, truthy, Formula::FALSE],
+            negative: None,
         };
         self.known.insert(identity.exact, known);
         Cond::both(truthy)
@@ -237,7 +246,11 @@ impl<'a> Machine<'a> {
         if let Some(earlier) = known.equals.iter().find(|earlier| earlier.0.is(constant)) {
             return Cond::both(earlier.1);
         }
-        let side = usize::from(truthy);
+        let side = match constant {
+            Val::Int(..0) if known.negative.is_some() => NEGATIVE,
+            _ if truthy => TRUE,
+            _ => FALSE,
+        };
         let other = known.other[side];
         // A number that is false is zero, and an answer that is true is `True`.
         // What a library gives is, as a rule, an object or `None`.
@@ -289,12 +302,55 @@ impl<'a> Machine<'a> {
         self.ask(left, |machine, left| {
             machine.ask(right, |machine, right| match (left, right) {
                 (Val::Int(left), Val::Int(right)) => Cond::of(left < right),
-                // Lengths and counts are what modules compare with zero.
-                (Val::Int(0), count) => machine.truth(count),
-                (count, Val::Int(1)) => !machine.truth(count),
+                (Val::Int(0), number) => machine.is_positive(number),
+                (number, Val::Int(1)) => !machine.is_positive(number),
+                (Val::Unknown(number), Val::Int(0)) if number.name != COUNT => {
+                    machine.is_negative(number)
+                }
+                (Val::Int(-1), Val::Unknown(number)) if number.name != COUNT => {
+                    !machine.is_negative(number)
+                }
                 _ => machine.relation("less", &[left, right]),
             })
         })
+    }
+
+    fn is_positive(&mut self, value: Val<'a>) -> Cond {
+        let is_true = self.truth(value);
+        match value {
+            Val::Unknown(number) if number.name != COUNT => {
+                let is_negative = self.is_negative(number);
+                self.logic.and(is_true, !is_negative)
+            }
+            _ => is_true,
+        }
+    }
+
+    /// Agrees with the other tests of the number: `gap != 0` leaves `gap < 0` or `gap > 0`, and
+    /// `rc == -9` settles `rc < 0`.
+    fn is_negative(&mut self, number: &'a Unknown<'a>) -> Cond {
+        let key = number.identity.exact;
+        self.question(number.identity, number.taint);
+        if let Some(negative) = self.known[&key].negative {
+            return Cond::both(negative);
+        }
+        let sign = self.test_like(
+            Some(number.identity.with(Identity::of("sign")).likeness),
+            number.taint,
+        );
+        let Some(known) = self.known.get_mut(&key) else {
+            return Cond::both(sign);
+        };
+        known.other[NEGATIVE] = self.logic.all(known.other[TRUE], sign);
+        known.other[TRUE] = self.logic.all(known.other[TRUE], !sign);
+        let mut not_negative = !known.other[NEGATIVE];
+        for &(constant, equals) in &known.equals {
+            if matches!(constant, Val::Int(..0)) {
+                not_negative = self.logic.all(not_negative, !equals);
+            }
+        }
+        known.negative = Some(!not_negative);
+        Cond::both(!not_negative)
     }
 
     /// Whether unknown data is looked for among other data, in so many forms that one test has to

@@ -573,3 +573,29 @@ module.exit_json(changed=True)
 ";
     assert_rules(code, &[("show(routes())", SILENT), ("pass", CRASH)]);
 }
+
+#[test]
+fn a_number_is_below_zero_zero_or_above_it() {
+    let code = "
+gap = module.params['spec']['size'] - os.path.getsize(name)
+if HOLE:
+    os.remove(name)
+module.exit_json(changed=True)
+";
+    let rows = [
+        ("gap and not gap > 0", MUTATION),
+        ("gap and gap < 1", MUTATION),
+        ("gap < 0 and gap == -9", MUTATION),
+        ("gap == -9 and gap < 0", MUTATION),
+        ("gap < 0 and gap != -1", MUTATION),
+        ("gap != 0 and not gap > 0 and not gap < 0", SILENT),
+        ("gap > 0 and gap < 0", SILENT),
+        ("gap > -1 and gap < 0", SILENT),
+        ("gap == -9 and gap >= 0", SILENT),
+        ("gap >= 0 and gap == -9", SILENT),
+        ("gap == 2 and gap <= 0", SILENT),
+        ("gap <= 0 and gap == 2", SILENT),
+        ("os.listdir(name) and len(os.listdir(name)) < 1", SILENT),
+    ];
+    assert_rules(code, &rows);
+}
