@@ -75,6 +75,14 @@ def call_depth(count: int) -> Files:
     return GALAXY | {f"plugins/modules/m{n}_facts.py": text for n in range(500)}
 
 
+def many_options(count: int) -> Files:
+    """Each option that is given is read, and shapes a fact."""
+    spec = "{'path': {}, " + each(count, "'unit@': {}, ") + "}"
+    body = each(count, "if module.params['unit@']:\n    facts['unit@'] = module.params['unit@']\n")
+    text = module("", body).replace("{'path': {}}", spec)
+    return GALAXY | {f"plugins/modules/m{n}_facts.py": text for n in range(20)}
+
+
 def documented_facts(count: int) -> Files:
     """Each is documented without its prefix and with a version, and an example and a test read it."""
     entry = (
@@ -178,6 +186,7 @@ SHAPES = [
     Shape("modules, report", modules, 500, ("report", "--output=a.html", "--output=a.md"), (0,)),
     Shape("functions in a module", functions, 50),
     Shape("the same, past budget", module_size, 2000, statuses=(0, 1)),
+    Shape("options", many_options, 100),
     Shape("call depth", call_depth, 4),
     Shape("facts, described", documented_facts, 500, ("facts", "--format=json"), (0,)),
     Shape("facts, checked", documented_facts, 500),

@@ -97,8 +97,8 @@ impl<'a> Machine<'a> {
         let mut taint = self.sources(Identity::of(0), [entry.key, entry.value]).1;
         // A whole dictionary of settings for the connection leaks into much that a client makes.
         let connecting = self.roles.used_to_connect;
-        for index in 0..self.options.len() {
-            if connecting.contains(index) && self.option_type(index) == Some(Builtin::Dict) {
+        for index in connecting.positions() {
+            if self.option_type(index) == Some(Builtin::Dict) {
                 taint = taint.without_options(self.options[index].value.taint.options);
             }
         }

@@ -106,27 +106,46 @@ impl<'a> Inquiry<'_, 'a> {
         selecting: OptionSet<'a>,
         acting: OptionSet<'a>,
     ) -> Vec<Shaping> {
+        // Two keys of each option are enough to tell whether it selects another than a given one.
+        let mut selected_keys = vec![Vec::new(); self.trace.options.len()];
+        for fact in facts {
+            for option in fact.presence.options.positions() {
+                if let Some(keys) = selected_keys.get_mut(option)
+                    && keys.len() < 2
+                    && !keys.contains(&fact.name)
+                {
+                    keys.push(fact.name);
+                }
+            }
+        }
         // A key such as `gather_subset` only records which other keys were asked for.
         let is_record = |fact: &Fact<'a>| {
-            let selects = |other: &Fact<'a>| {
-                other.name != fact.name && other.presence.options.meets(fact.taint.options)
-            };
+            let options = fact.taint.options.positions();
+            let mut selected = options
+                .filter_map(|option| selected_keys.get(option))
+                .flatten();
             fact.name.is_some()
                 && !fact.taint.has(Flags::ORIGINS)
                 && selecting.covers(fact.taint.options)
-                && facts.iter().any(selects)
+                && selected.any(|&key| key != fact.name)
         };
         // What an option that decides a write decides beside it is taken to follow from the write.
         let shapes = |fact: &Fact<'a>, option: usize| {
-            fact.taint.options.contains(option)
-                && !is_record(fact)
-                && (!acting.contains(option)
-                    || fact.is_a_word
-                    || self.flows_as_data(fact.taint, option))
+            !acting.contains(option) || fact.is_a_word || self.flows_as_data(fact.taint, option)
         };
+        let mut first_shaped = vec![None; self.trace.options.len()];
+        for fact in facts.iter().filter(|fact| !is_record(fact)) {
+            for option in fact.taint.options.positions() {
+                if let Some(first @ None) = first_shaped.get_mut(option)
+                    && shapes(fact, option)
+                {
+                    *first = Some(fact);
+                }
+            }
+        }
         let mut shaping = Vec::new();
         for (index, option) in self.trace.options.iter().enumerate() {
-            let Some(fact) = facts.iter().find(|fact| shapes(fact, index)) else {
+            let Some(fact) = first_shaped[index] else {
                 continue;
             };
             let name = option.name;

@@ -42,6 +42,13 @@ impl<'a> OptionSet<'a> {
         self.word(position / WORD) >> (position % WORD) & 1 == 1
     }
 
+    pub fn positions(self) -> impl Iterator<Item = usize> {
+        let words = (0..self.length()).filter(move |&index| self.word(index) != 0);
+        words
+            .flat_map(|index| index * WORD..(index + 1) * WORD)
+            .filter(move |&position| self.contains(position))
+    }
+
     /// Whether the two have an option in common.
     pub fn meets(self, other: Self) -> bool {
         (0..self.length()).any(|index| self.word(index) & other.word(index) != 0)
@@ -155,6 +162,7 @@ mod tests {
             for (set, expected) in [(first | second, &a | &b), (first & second, &a & &b), (first - second, &a - &b)] {
                 let members: BTreeSet<_> = (0..8).filter(|&pick| set.contains(POSITIONS[pick])).collect();
                 prop_assert_eq!(set.is_empty(), expected.is_empty());
+                prop_assert!(set.positions().eq(expected.iter().map(|&pick| POSITIONS[pick])));
                 prop_assert_eq!(members, expected);
             }
             prop_assert_eq!(first.covers(second), a.is_superset(&b));
