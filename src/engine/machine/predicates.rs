@@ -1,5 +1,7 @@
 //! Tests of values, as conditions. The same test of the same unknown value is the same atom.
 
+use std::iter::once;
+
 use bumpalo::collections::Vec as ArenaVec;
 
 use super::{Machine, Purpose};
@@ -343,14 +345,12 @@ impl<'a> Machine<'a> {
         };
         known.other[NEGATIVE] = self.logic.all(known.other[TRUE], sign);
         known.other[TRUE] = self.logic.all(known.other[TRUE], !sign);
-        let mut not_negative = !known.other[NEGATIVE];
-        for &(constant, equals) in &known.equals {
-            if matches!(constant, Val::Int(..0)) {
-                not_negative = self.logic.all(not_negative, !equals);
-            }
-        }
-        known.negative = Some(!not_negative);
-        Cond::both(!not_negative)
+        let constants = known.equals.iter();
+        let negative_constants = constants.filter(|earlier| matches!(earlier.0, Val::Int(..0)));
+        let ways = once(known.other[NEGATIVE]).chain(negative_constants.map(|earlier| earlier.1));
+        let negative = self.logic.any_of(ways);
+        known.negative = Some(negative);
+        Cond::both(negative)
     }
 
     /// Whether unknown data is looked for among other data, in so many forms that one test has to
